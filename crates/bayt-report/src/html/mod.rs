@@ -1,0 +1,106 @@
+//! Self-contained pages: no scripts, and no requests for anything else.
+//!
+//! Whatever holds the user's words is HTML, so that the browser shapes and orders any script.
+//! SVG is used only for the curves, whose text is ours.
+
+mod compare;
+mod curves;
+mod evaluate;
+mod heat_map;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::format::Figure;
+use crate::sanitize;
+use crate::table::Table;
+
+/// Tables longer than this scroll within the page.
+const LONG_TABLE: usize = 16;
+
+fn page(title: &str, subject: Markup, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (title) " · bayt" }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                header { p.brand { "bayt" } h1 { (title) } (subject) }
+                main { (body) }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+/// The user's text, set in its own direction without disturbing its neighbours.
+fn data(text: &str) -> Markup {
+    html! { bdi { (sanitize(text)) } }
+}
+
+fn panel(heading: &str, hint: &str, content: Markup) -> Markup {
+    html! {
+        section.panel {
+            h2 { (heading) }
+            @if !hint.is_empty() { p.hint { (hint) } }
+            (content)
+        }
+    }
+}
+
+fn figures(figures: &[Figure]) -> Markup {
+    html! {
+        dl.figures {
+            @for figure in figures {
+                div {
+                    dt { (figure.name) }
+                    dd.value { (figure.value) }
+                    dd.hint { (sanitize(&figure.note)) }
+                }
+            }
+        }
+    }
+}
+
+fn notes(notes: &[String]) -> Markup {
+    html! {
+        @if !notes.is_empty() {
+            ul.notes { @for note in notes { li { (sanitize(note)) } } }
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    html! {
+        .scroll.long[table.rows.len() > LONG_TABLE] tabindex="0" {
+            table.list {
+                thead { tr {
+                    @for column in &table.columns {
+                        th.number[column.numeric] scope="col" { (sanitize(&column.heading)) }
+                    }
+                } }
+                tbody {
+                    @for row in &table.rows {
+                        tr {
+                            @for (cell, column) in row.iter().zip(&table.columns) {
+                                td.number[column.numeric].quiet[!cell.style.is_plain()] {
+                                    (data(&cell.text))
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A style that hands the style sheet a strength from 0 to 1, to turn into a colour or a size.
+fn strength(value: f64) -> String {
+    format!("--v:{value:.2}")
+}
