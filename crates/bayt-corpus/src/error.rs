@@ -1,0 +1,188 @@
+//! What can go wrong, and where.
+
+use std::{fmt, io};
+
+use crate::{MAX_COLUMNS, MAX_LABELS, MAX_TEXT_BYTES};
+
+/// The result of reading or writing a table.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure with its file and line, shown as `train.csv:214: the "label" column is empty`.
+#[derive(Debug)]
+pub struct Error {
+    file: String,
+    line: Option<u64>,
+    kind: Box<ErrorKind>,
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.kind
+    }
+
+    /// The line at fault, counted from 1. In formats without lines it is the row.
+    pub fn line(&self) -> Option<u64> {
+        self.line
+    }
+
+    /// Whether the program reading our output has stopped, which is no failure of ours.
+    pub fn is_broken_pipe(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Io(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (file, cause) = (printable(&self.file), printable(&self.kind.to_string()));
+        match self.line {
+            Some(line) => write!(f, "{file}:{line}: {cause}"),
+            None => write!(f, "{file}: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The cause of an [`Error`]. Messages name the `bayt` flag that fixes them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum ErrorKind {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("there are no rows")]
+    NoRows,
+    #[error(
+        "this is not valid {encoding}; name the file's encoding, such as \
+         --encoding windows-1252 (Western) or --encoding windows-1256 (Persian, Arabic)"
+    )]
+    Encoding { encoding: &'static str },
+    #[error("cannot be read as {format}: {cause}")]
+    Damaged { format: &'static str, cause: String },
+    #[error("{} cannot be read; save it as CSV or xlsx", .0)]
+    Unsupported(&'static str),
+    #[error("there is no sheet {}; --sheet takes one of {}", quote(.wanted), list(.sheets))]
+    NoSheet { wanted: String, sheets: Vec<String> },
+    #[error("the sheets {} all hold such a table; choose one with --sheet", list(.0))]
+    SeveralSheets(Vec<String>),
+    #[error("there is no {} column among {}; {advice}", quote(.wanted), list(.columns))]
+    NoColumn { wanted: String, columns: Vec<String>, advice: String },
+    #[error("{} could each be the {} column; {advice}", list(.columns), quote(.wanted))]
+    SeveralColumns { wanted: String, columns: Vec<String>, advice: String },
+    #[error("{} cannot be both the text and the label; check --text-column and --label-column", quote(.0))]
+    SameColumn(String),
+    #[error("the key {} is not in the opening lines; give it in the first row too", quote(.0))]
+    LateKey(String),
+    #[error("the {} column is empty", quote(.0))]
+    EmptyCell(String),
+    #[error("the row has {found} of the table's {expected} cells")]
+    ShortRow { found: usize, expected: usize },
+    #[error("the row has {found} cells, but the table has {expected}; {advice}")]
+    LongRow { found: usize, expected: usize, advice: &'static str },
+    #[error(
+        "{rows} row(s), starting here, have values under a column with no name; {advice}, \
+         or leave those values out with --spill ignore"
+    )]
+    Spilled { rows: u64, advice: &'static str },
+    #[error(
+        "a quote opens here and never closes; if quotes are ordinary text in this file, pass --no-quoting"
+    )]
+    UnclosedQuote,
+    #[error(
+        "a quote opens here, and text follows the quote that closes it on line {closed}; \
+         if quotes are ordinary text in this file, pass --no-quoting"
+    )]
+    TextAfterQuote { closed: u64 },
+    #[error(
+        "a quote opens here and closes on line {closed}, around what look like separate rows; \
+         pass --no-quoting if they are, or --trust-quotes if they are one text"
+    )]
+    QuotedRows { closed: u64 },
+    #[error("the row is longer than the limit of {} MiB; is a quote left open?", MAX_TEXT_BYTES >> 20)]
+    TooLong,
+    #[error("the row has more than the limit of {MAX_COLUMNS} columns")]
+    TooWide,
+    #[error("part of it unpacks to more than the limit of {} MiB; save it as CSV, which is streamed", .limit >> 20)]
+    UnpacksTooLarge { limit: u64 },
+    #[error(
+        "the label {} is nearly the same as {} ({origin}); spell them alike, \
+         or rename one if they differ", quote(.label), quote(.known)
+    )]
+    SimilarLabels { label: String, known: String, origin: String },
+    #[error(
+        "there are more than the limit of {MAX_LABELS} labels; is this the wrong column? Choose it with --label-column"
+    )]
+    TooManyLabels,
+    #[error(
+        "the {} column has {labels} different values in {rows} rows; is it the wrong column? \
+         Choose the labels with --label-column", quote(.column)
+    )]
+    DistinctLabels { column: String, labels: usize, rows: u64 },
+    #[error("there are more than the limit of {} rows to hold at once", u32::MAX)]
+    TooManyRows,
+    #[error("--fraction must lie between 0 and 1, not {0}")]
+    Fraction(f64),
+    #[error(
+        "this --fraction leaves one side empty: there are only {0} row(s) or group(s) to share out"
+    )]
+    EmptySide(usize),
+    #[error(
+        "--folds must lie between 2 and {groups}, the number of distinct texts or groups, not {folds}"
+    )]
+    Folds { folds: usize, groups: usize },
+    #[error("writing here would overwrite {0}, which this command also uses; choose another name")]
+    Overwrite(String),
+    #[error("this output is not written as .{0}; choose another extension")]
+    OutputExtension(String),
+}
+
+impl ErrorKind {
+    /// Blames a whole file.
+    pub(crate) fn of(self, file: &str) -> Error {
+        Error { file: file.to_owned(), line: None, kind: Box::new(self) }
+    }
+
+    /// Blames one line of a file.
+    pub(crate) fn at(self, file: &str, line: u64) -> Error {
+        Error { line: Some(line), ..self.of(file) }
+    }
+}
+
+/// Adds the file's name to an error that lacks it.
+pub(crate) trait InFile<T> {
+    fn in_file(self, file: &str) -> Result<T>;
+}
+
+impl<T, E: Into<ErrorKind>> InFile<T> for Result<T, E> {
+    fn in_file(self, file: &str) -> Result<T> {
+        self.map_err(|error| error.into().of(file))
+    }
+}
+
+/// Shows a value from the data, in quotes and cut to a length that fits a message.
+pub(crate) fn quote(value: &str) -> String {
+    match value.char_indices().nth(40) {
+        Some((cut, _)) => format!("\"{}…\"", &value[..cut]),
+        None => format!("\"{value}\""),
+    }
+}
+
+fn list(values: &[String]) -> String {
+    const SHOWN: usize = 20;
+    let shown: Vec<_> = values.iter().take(SHOWN).map(|value| quote(value)).collect();
+    shown.join(", ") + if values.len() > SHOWN { ", …" } else { "" }
+}
+
+/// Messages quote the data, whose escape codes must not reach a terminal.
+fn printable(message: &str) -> String {
+    let mut shown = String::new();
+    for c in message.chars() {
+        if c.is_control() {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}

@@ -1,0 +1,115 @@
+//! Finds the table among the opening rows of delimited text or a sheet.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashSet;
+
+use crate::{
+    Columns, ErrorKind, Need, ReadOptions,
+    grid::is_blank,
+    layout::{Layout, header_score},
+};
+
+/// The first rows of a file that are not blank, as one delimiter or one sheet gives them.
+#[derive(Debug, Default)]
+pub(crate) struct Opening {
+    rows: Vec<Vec<String>>,
+}
+
+impl Opening {
+    /// How many rows are searched for the header.
+    pub const ROWS: usize = 30;
+
+    /// Adds a row, keeping enough of each cell to be any column's name.
+    pub fn push<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
+        self.rows
+            .push(cells.map(|cell| cell[..cell.floor_char_boundary(1024)].to_owned()).collect());
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The row that is most like a header, and its score.
+    pub fn header(&self, options: &ReadOptions) -> (usize, usize) {
+        if options.no_header {
+            return (0, 0);
+        }
+        let filled = |row: &Vec<String>| row.iter().filter(|cell| !is_blank(cell)).count();
+        // One usual name may be a word of the data, so only a title can lie above it.
+        let is_credible = |&(row, score): &(usize, usize)| {
+            let under_title =
+                self.rows[..row].iter().all(|above| filled(above) < filled(&self.rows[row]));
+            score >= 2 || (score == 1 && under_title)
+        };
+        let scores = self.rows.iter().map(|row| header_score(row, options)).enumerate();
+        scores.filter(is_credible).min_by_key(|&(_, score)| Reverse(score)).unwrap_or((0, 0))
+    }
+
+    /// The number of cells in a row.
+    pub fn width(&self, row: usize) -> usize {
+        self.rows.get(row).map_or(0, Vec::len)
+    }
+
+    /// How many rows have as many cells as this one, if that is more than one cell.
+    pub fn rows_like(&self, row: usize) -> usize {
+        self.rows.iter().filter(|other| other.len() > 1 && other.len() == self.width(row)).count()
+    }
+
+    /// The table's layout, and the number of rows before its data.
+    pub fn layout(
+        &self,
+        options: &ReadOptions,
+        columns: &Columns,
+    ) -> Result<(Layout, usize), ErrorKind> {
+        let (header, _) = self.header(options);
+        let first = self.rows.get(header).ok_or(ErrorKind::NoRows)?;
+        let (names, skip) = if options.no_header {
+            ((1..=first.len()).map(|number| number.to_string()).collect(), 0)
+        } else {
+            (first.clone(), header + 1)
+        };
+        let mut layout = Layout::new(names, options, columns);
+        if let Err(ErrorKind::NoColumn { wanted, advice, .. }) = &mut layout
+            && ["text", "label"].contains(&wanted.as_str())
+            && let Some(flags) = suggest_flags(&self.rows[header..], options, columns)
+        {
+            *advice = format!("{advice}; the opening rows suggest {flags}");
+        }
+        if layout.is_ok() && header > 0 {
+            tracing::info!("skipped {header} row(s) above the header");
+        }
+        Ok((layout?, skip))
+    }
+}
+
+/// Flags that would read the longest column as text and the most repetitive as labels.
+fn suggest_flags(rows: &[Vec<String>], options: &ReadOptions, columns: &Columns) -> Option<String> {
+    let (first, data) = rows.split_first()?;
+    let values = |column: usize| data.iter().filter_map(move |row| row.get(column));
+    let filled = || (0..first.len()).filter(|&column| !is_blank(&first[column]));
+    let text = filled().max_by_key(|&column| values(column).map(String::len).sum::<usize>())?;
+    let label = filled()
+        .filter(|&column| column != text || columns.text != Need::Required)
+        .min_by_key(|&column| values(column).collect::<HashSet<_>>().len());
+    let first_is_data =
+        label.is_some_and(|label| values(label).any(|value| *value == first[label]));
+    let numbered = first_is_data || options.no_header;
+
+    let mut flags = Vec::from_iter(numbered.then(|| "--no-header".to_owned()));
+    for (role, need, column) in
+        [("text", columns.text, Some(text)), ("label", columns.label, label)]
+    {
+        if need == Need::Required {
+            let name =
+                if numbered { (column? + 1).to_string() } else { first[column?].trim().to_owned() };
+            // The advice will be pasted into a shell.
+            if !name.chars().all(|c| c.is_alphanumeric() || " _-.".contains(c)) || name.len() > 60 {
+                return None;
+            }
+            let quote = if name.contains(' ') { "'" } else { "" };
+            flags.push(format!("--{role}-column {quote}{name}{quote}"));
+        }
+    }
+    Some(flags.join(" "))
+}

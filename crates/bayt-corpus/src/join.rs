@@ -1,0 +1,266 @@
+//! Lines up files of labels by id.
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::{ErrorKind, Labels, Reader, Result, error::InFile, formula};
+
+/// The rows whose id is in both of two files, in the first file's order.
+///
+/// Labels are indices into [`Joined::labels`], and `None` is an abstention. Where a file
+/// repeats an id, its first row counts.
+#[derive(Debug)]
+pub struct Joined {
+    /// The labels of all the files, sorted.
+    pub labels: Vec<String>,
+    /// Each row's label in the first file.
+    pub first: Vec<Option<u32>>,
+    /// Each row's label in the second file.
+    pub second: Vec<Option<u32>>,
+    /// Each row's true label, if a truth was given. It is `None` where the truth lacks one.
+    pub truth: Option<Vec<Option<u32>>>,
+    /// The ids that could not be paired.
+    pub mismatches: Mismatches,
+    ids: Picked,
+    texts: Option<Picked>,
+}
+
+/// Ids that could not be paired. Each list names an id once, in its file's order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Mismatches {
+    /// In the first file but not the second.
+    pub only_in_first: Vec<String>,
+    /// In the second file but not the first.
+    pub only_in_second: Vec<String>,
+    /// More than once in the first file.
+    pub repeated_in_first: Vec<String>,
+    /// More than once in the second file.
+    pub repeated_in_second: Vec<String>,
+    /// In both files but not the truth.
+    pub missing_from_truth: Vec<String>,
+    /// In the truth but not in both files.
+    pub only_in_truth: Vec<String>,
+    /// More than once in the truth.
+    pub repeated_in_truth: Vec<String>,
+}
+
+impl Joined {
+    /// Reads and joins files that were opened with [`Columns::comparison`](crate::Columns::comparison).
+    pub fn new(first: Reader, second: Reader, truth: Option<Reader>) -> Result<Self> {
+        let ((first, second), truth) = rayon::join(
+            || rayon::join(|| Side::read(first), || Side::read(second)),
+            || truth.map(Side::read).transpose(),
+        );
+        let (mut first, mut second, mut truth) = (first?, second?, truth?);
+        let labels =
+            share_labels([&mut first, &mut second].into_iter().chain(&mut truth).collect())?;
+
+        let (in_second, in_truth) = rayon::join(
+            || first.partners(&second),
+            || truth.as_ref().map(|truth| first.partners(truth)),
+        );
+        let first_rows: Vec<u32> =
+            (0..in_second.len() as u32).filter(|&row| in_second[row as usize] != ABSENT).collect();
+        let pick = |partners: Vec<u32>| -> Vec<u32> {
+            first_rows.iter().map(|&row| partners[row as usize]).collect()
+        };
+        let (second_rows, truth_rows) = (pick(in_second), in_truth.map(pick));
+        let truth = truth.zip(truth_rows);
+
+        let mut mismatches = Mismatches {
+            only_in_first: first.ids_outside(&first_rows),
+            only_in_second: second.ids_outside(&second_rows),
+            repeated_in_first: first.ids_at(&first.repeated),
+            repeated_in_second: second.ids_at(&second.repeated),
+            ..Mismatches::default()
+        };
+        if let Some((truth, rows)) = &truth {
+            let missing = first_rows.iter().zip(rows).filter(|&(_, &partner)| partner == ABSENT);
+            mismatches.missing_from_truth = first.ids_at(missing.map(|(row, _)| row));
+            mismatches.only_in_truth = truth.ids_outside(rows);
+            mismatches.repeated_in_truth = truth.ids_at(&truth.repeated);
+        }
+        (first.keys, second.keys) = Default::default();
+        Ok(Self {
+            labels,
+            first: first.codes_at(&first_rows),
+            second: second.codes_at(&second_rows),
+            truth: truth.as_ref().map(|(truth, rows)| truth.codes_at(rows)),
+            mismatches,
+            texts: (first.texts.map(|strings| Picked { strings, rows: first_rows.clone() }))
+                .or(second.texts.map(|strings| Picked { strings, rows: second_rows }))
+                .or(truth.and_then(|(truth, rows)| Some(Picked { strings: truth.texts?, rows }))),
+            ids: Picked { strings: first.ids, rows: first_rows },
+        })
+    }
+
+    /// The number of rows in both files.
+    pub fn len(&self) -> usize {
+        self.first.len()
+    }
+
+    /// Whether the files share no id.
+    pub fn is_empty(&self) -> bool {
+        self.first.is_empty()
+    }
+
+    /// A row's id.
+    pub fn id(&self, row: usize) -> &str {
+        self.ids.get(row)
+    }
+
+    /// Whether any of the files has a text column.
+    pub fn has_text(&self) -> bool {
+        self.texts.is_some()
+    }
+
+    /// A row's text, from the first of the files that has a text column, or else `""`.
+    pub fn text(&self, row: usize) -> &str {
+        self.texts.as_ref().map_or("", |texts| texts.get(row))
+    }
+}
+
+/// In place of a row, where a file lacks an id.
+const ABSENT: u32 = u32::MAX;
+
+/// One file in memory.
+struct Side {
+    name: String,
+    ids: Strings,
+    texts: Option<Strings>,
+    labels: Labels,
+    codes: Vec<Option<u32>>,
+    /// For each distinct id, 96 bits of its hash and then its first row, sorted.
+    ///
+    /// Sorted keys are merged in sequence, where a hash table would miss the cache on every
+    /// row. Among a billion ids, the chance that any two share a hash is below 1e-11.
+    keys: Vec<u128>,
+    /// The first row of each repeated id.
+    repeated: Vec<u32>,
+}
+
+fn hash_of(key: u128) -> u128 {
+    key >> 32
+}
+
+fn row_of(key: u128) -> u32 {
+    key as u32
+}
+
+impl Side {
+    fn read(mut reader: Reader) -> Result<Self> {
+        let name = reader.name().to_owned();
+        if !reader.has_id() {
+            tracing::warn!(file = ?name, "no id column, so rows are numbered from 1");
+        }
+        let (mut ids, mut texts) = (Strings::default(), reader.has_text().then(Strings::default));
+        let (mut codes, mut keys) = (Vec::new(), Vec::new());
+        while let Some(batch) = reader.next_batch()? {
+            if keys.len() + batch.len() >= ABSENT as usize {
+                return Err(ErrorKind::TooManyRows.of(&name));
+            }
+            for row in 0..batch.len() {
+                let id = formula::unguard(batch.id(row));
+                if id.is_empty() {
+                    return Err(ErrorKind::EmptyCell("id".to_owned()).at(&name, batch.line(row)));
+                }
+                keys.push(xxh3_128(id.as_bytes()) << 32 | keys.len() as u128);
+                ids.push(id);
+                if let Some(texts) = &mut texts {
+                    texts.push(batch.text(row));
+                }
+            }
+            codes.extend(batch.codes);
+        }
+        keys.par_sort_unstable();
+        let runs = keys.chunk_by(|&a, &b| hash_of(a) == hash_of(b));
+        let mut repeated: Vec<_> =
+            runs.filter(|run| run.len() > 1).map(|run| row_of(run[0])).collect();
+        repeated.sort_unstable();
+        keys.dedup_by_key(|key| hash_of(*key));
+        Ok(Self { name, ids, texts, labels: reader.labels().clone(), codes, keys, repeated })
+    }
+
+    /// For each row, the row of `other` with the same id.
+    fn partners(&self, other: &Self) -> Vec<u32> {
+        let mut partners = vec![ABSENT; self.codes.len()];
+        let mut others = other.keys.iter().copied().peekable();
+        for &key in &self.keys {
+            while others.next_if(|&other| hash_of(other) < hash_of(key)).is_some() {}
+            if let Some(other) = others.next_if(|&other| hash_of(other) == hash_of(key)) {
+                partners[row_of(key) as usize] = row_of(other);
+            }
+        }
+        partners
+    }
+
+    fn codes_at(&self, rows: &[u32]) -> Vec<Option<u32>> {
+        rows.par_iter().map(|&row| self.codes.get(row as usize).copied().flatten()).collect()
+    }
+
+    fn ids_at<'a>(&self, rows: impl IntoIterator<Item = &'a u32>) -> Vec<String> {
+        rows.into_iter().map(|&row| self.ids.get(row).to_owned()).collect()
+    }
+
+    /// The distinct ids that are not at any of `rows`.
+    fn ids_outside(&self, rows: &[u32]) -> Vec<String> {
+        let mut paired = vec![false; self.codes.len()];
+        rows.iter().filter(|&&row| row != ABSENT).for_each(|&row| paired[row as usize] = true);
+        let mut outside: Vec<_> =
+            self.keys.iter().map(|&key| row_of(key)).filter(|&row| !paired[row as usize]).collect();
+        outside.sort_unstable();
+        self.ids_at(&outside)
+    }
+}
+
+/// Recodes every side into one sorted list of labels, which it returns.
+fn share_labels(sides: Vec<&mut Side>) -> Result<Vec<String>> {
+    let mut shared = Labels::default();
+    let recodings: Vec<_> = sides
+        .iter()
+        .map(|side| shared.absorb(&side.labels).in_file(&side.name))
+        .collect::<Result<_>>()?;
+    let mut sorted = shared.names().to_vec();
+    sorted.sort_unstable();
+    let rank =
+        |code: u32| sorted.partition_point(|label| *label < shared.names()[code as usize]) as u32;
+    for (side, recoding) in sides.into_iter().zip(recodings) {
+        let ranks: Vec<_> = recoding.into_iter().map(|code| code.map(rank)).collect();
+        side.codes
+            .par_iter_mut()
+            .for_each(|code| *code = code.and_then(|code| ranks[code as usize]));
+    }
+    Ok(sorted)
+}
+
+/// Many strings in one buffer.
+#[derive(Debug, Default)]
+struct Strings {
+    buffer: String,
+    ends: Vec<usize>,
+}
+
+impl Strings {
+    fn push(&mut self, value: &str) {
+        self.buffer.push_str(value);
+        self.ends.push(self.buffer.len());
+    }
+
+    fn get(&self, row: u32) -> &str {
+        let start = row.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
+        &self.buffer[start..self.ends[row as usize]]
+    }
+}
+
+/// One file's strings, in the order of the joined rows.
+#[derive(Debug)]
+struct Picked {
+    strings: Strings,
+    rows: Vec<u32>,
+}
+
+impl Picked {
+    fn get(&self, row: usize) -> &str {
+        if self.rows[row] == ABSENT { "" } else { self.strings.get(self.rows[row]) }
+    }
+}

@@ -1,0 +1,120 @@
+//! One spelling and one code for each label.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{ErrorKind, MAX_LABELS, formula};
+
+/// The labels of one job, numbered in the order met.
+///
+/// Spellings that look the same (spaces at the ends, Unicode forms, Arabic for Persian yeh
+/// and kaf) are one label. Spellings that only nearly do (`Hafez` and `hafez`) are an error.
+#[derive(Clone, Debug, Default)]
+pub struct Labels {
+    names: Arc<Vec<String>>,
+    origins: Vec<String>,
+    by_cell: HashMap<Box<str>, Option<u32>>,
+    by_likeness: HashMap<String, u32>,
+}
+
+impl Labels {
+    /// Starts from a model's labels, which keep their spelling and take the first codes.
+    pub fn of_model(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut labels = Self::default();
+        for name in names {
+            let code = labels.add(name.as_ref().to_owned(), "in the model".to_owned());
+            labels.by_cell.insert(name.as_ref().into(), Some(code));
+        }
+        labels
+    }
+
+    /// The labels, in the order of their codes.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub(crate) fn shared_names(&self) -> Arc<Vec<String>> {
+        Arc::clone(&self.names)
+    }
+
+    /// The code of the label in a cell, or `None` for a blank one.
+    #[inline]
+    pub(crate) fn code(
+        &mut self,
+        cell: &str,
+        origin: impl FnOnce() -> String,
+    ) -> Result<Option<u32>, ErrorKind> {
+        match self.by_cell.get(cell) {
+            Some(&code) => Ok(code),
+            None => self.learn(cell, origin()),
+        }
+    }
+
+    /// Takes in another file's labels, and gives the new code for each of its codes.
+    pub(crate) fn absorb(&mut self, other: &Self) -> Result<Vec<Option<u32>>, ErrorKind> {
+        other
+            .names
+            .iter()
+            .zip(&other.origins)
+            .map(|(name, origin)| self.code(name, || origin.clone()))
+            .collect()
+    }
+
+    #[cold]
+    fn learn(&mut self, cell: &str, origin: String) -> Result<Option<u32>, ErrorKind> {
+        let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
+        let label: String = formula::unguard(trimmed).nfc().collect();
+        let code = match self.by_likeness.get(&likeness(&label)) {
+            _ if label.is_empty() => None,
+            Some(&code) if appearance(&self.names[code as usize]) == appearance(&label) => {
+                Some(code)
+            }
+            Some(&code) => {
+                let (known, origin) = (&self.names[code as usize], &self.origins[code as usize]);
+                return Err(ErrorKind::SimilarLabels {
+                    label,
+                    known: known.clone(),
+                    origin: origin.clone(),
+                });
+            }
+            None if self.names.len() >= MAX_LABELS => return Err(ErrorKind::TooManyLabels),
+            None => Some(self.add(label, origin)),
+        };
+        self.by_cell.insert(cell.into(), code);
+        Ok(code)
+    }
+
+    fn add(&mut self, name: String, origin: String) -> u32 {
+        let code = self.names.len() as u32;
+        self.by_likeness.entry(likeness(&name)).or_insert(code);
+        self.origins.push(origin);
+        Arc::make_mut(&mut self.names).push(name);
+        code
+    }
+}
+
+/// Zero-width and direction marks, and the NUL that pads fixed-width exports.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\0' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Equal for spellings that a reader would not tell apart.
+pub(crate) fn appearance(name: &str) -> String {
+    let persian = |c| match c {
+        'ي' => 'ی',
+        'ك' => 'ک',
+        other => other,
+    };
+    name.nfkc().map(persian).collect()
+}
+
+/// Equal for spellings that differ only in case, spacing, a full stop or a whole number's `.0`.
+fn likeness(label: &str) -> String {
+    let mut key = appearance(label).to_lowercase();
+    key.retain(|c| !c.is_whitespace() && !is_invisible(c));
+    let whole = key.strip_suffix(".0").filter(|digits| digits.parse::<i64>().is_ok());
+    let word = || key.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic));
+    whole.or_else(word).unwrap_or(&key).to_owned()
+}

@@ -1,0 +1,60 @@
+//! Reads and writes tables of labelled text without losing a row.
+//!
+//! This crate knows files, columns and rows. It knows nothing of models or metrics.
+//!
+//! - [`Reader`] streams any supported input as [`Batch`]es, in flat memory.
+//! - [`Table`] holds a whole input as a polars `DataFrame`, to split, fold and audit it.
+//! - [`Joined`] lines up files of predictions by id.
+//! - [`TableWriter`] and [`Output`] write files whole or not at all.
+//!
+//! ```
+//! use bayt_corpus::{Columns, ReadOptions, Reader};
+//!
+//! let file = "Author;Verse\r\nhafez;a cup of wine\r\nsaadi;a rose garden\r\n";
+//! let options = ReadOptions::default();
+//! let mut reader = Reader::from_stream("verses.csv", file.as_bytes(), &options, &Columns::training())?;
+//! while let Some(batch) = reader.next_batch()? {
+//!     assert_eq!((batch.text(1), batch.label(1), batch.line(1)), ("a rose garden", "saadi", 3));
+//! }
+//! # Ok::<(), bayt_corpus::Error>(())
+//! ```
+
+mod audit;
+mod batch;
+mod error;
+mod formula;
+mod grid;
+mod header;
+mod join;
+mod labels;
+mod layout;
+mod options;
+mod output;
+mod reader;
+mod source;
+mod split;
+mod table;
+mod writer;
+
+pub use audit::{Audit, Conflict, Summary};
+pub use batch::Batch;
+pub use error::{Error, ErrorKind, Result};
+pub use join::{Joined, Mismatches};
+pub use labels::Labels;
+pub use options::{Columns, Delimiter, Encoding, Format, Need, ReadOptions, Spill};
+pub use output::Output;
+pub use polars;
+pub use reader::Reader;
+pub use source::Progress;
+pub use split::{Split, SplitOptions};
+pub use table::Table;
+pub use writer::{RowEncoder, TableWriter};
+
+/// The longest text, or other cell, in bytes of UTF-8.
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
+
+/// The most labels in one job.
+pub const MAX_LABELS: usize = 10_000;
+
+/// The most columns in one table, which is also a spreadsheet's limit.
+pub const MAX_COLUMNS: usize = 16_384;

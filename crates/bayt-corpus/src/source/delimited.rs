@@ -1,0 +1,211 @@
+//! CSV, TSV and their relatives.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashSet;
+
+use super::{
+    Opened, Request, Source, lines,
+    scan::{Dialect, Scanned, Scanner},
+    text::{Text, line_end, split_lines},
+};
+use crate::{
+    Delimiter, ErrorKind, Need, ReadOptions, Result,
+    error::InFile,
+    grid::{Grid, is_blank},
+    header::Opening,
+};
+
+struct Delimited {
+    text: Text,
+    dialect: Dialect,
+    trust_quotes: bool,
+}
+
+/// Finds the table. `usual` is the delimiter for a table of one column. With `may_be_lines`,
+/// input that shows no sign of being a table is read as one text a line.
+pub(super) fn open(
+    mut text: Text,
+    usual: u8,
+    may_be_lines: bool,
+    request: &Request,
+) -> Result<Opened> {
+    let &Request { name, options, columns, .. } = request;
+    text.fill()?;
+    let declared = take_sep_line(&mut text);
+    let given = options.delimiter.or(declared).map(|delimiter| delimiter.0);
+    let candidates = given.map_or(vec![usual, b'\t', b';', b','], |delimiter| vec![delimiter]);
+    let probe = loop {
+        let probes = candidates.iter().map(|&delimiter| Probe::new(&text, delimiter, options));
+        let best =
+            probes.min_by_key(|probe| Reverse(probe.merit(options))).expect("there is a candidate");
+        if best.opening.len() > 0 || text.ended {
+            break best;
+        }
+        text.grow()?;
+    };
+
+    let needs_table =
+        given.is_some() || columns.label == Need::Required || options.text_column.is_some();
+    if may_be_lines && !needs_table && !probe.is_table(options) {
+        tracing::info!("found no header, so each line is one text");
+        return lines::open(text, request);
+    }
+    let (layout, skip) = match (probe.opening.layout(options, columns), probe.fault) {
+        (Err(ErrorKind::NoRows), Some((kind, line))) => return Err(kind.at(name, line)),
+        (Err(ErrorKind::NoColumn { .. }), _) if text.whole_lines().contains('\0') => {
+            return Err(ErrorKind::Unsupported(
+                "binary data, or UTF-16 without --encoding utf-16le,",
+            )
+            .of(name));
+        }
+        (found, _) => found.in_file(name)?,
+    };
+    if let Some(&(bytes, line)) = skip.checked_sub(1).map(|header| &probe.ends[header]) {
+        text.take(bytes, line);
+    }
+    let source = Delimited { text, dialect: probe.dialect, trust_quotes: options.trust_quotes };
+    Ok(Opened { delimiter: probe.dialect.delimiter.into(), ..Opened::new(source, layout) })
+}
+
+impl Source for Delimited {
+    fn next_grid(&mut self) -> Result<Option<Grid>> {
+        loop {
+            self.text.fill()?;
+            let block = self.text.whole_lines();
+            let mut scanner = Scanner::new(block, self.dialect, self.text.line, self.text.ended);
+            let mut grid = Grid::default();
+            let mut multiline = Vec::new();
+            loop {
+                let (start, line) = (scanner.at, scanner.line);
+                match scanner.row(&mut grid.cells).map_err(|kind| kind.at(&self.text.name, line))? {
+                    Scanned::End => break,
+                    Scanned::Blank => continue,
+                    Scanned::Row if scanner.line > line + 1 && !self.trust_quotes => {
+                        multiline.push((grid.len(), &block[start..scanner.at], scanner.line - 1));
+                    }
+                    Scanned::Row => {}
+                }
+                grid.end_row(line);
+            }
+            if let Some((row, closed)) = find_merged_rows(&multiline, &grid, &scanner, self.dialect)
+            {
+                return Err(ErrorKind::QuotedRows { closed }.at(&self.text.name, grid.lines[row]));
+            }
+
+            let Scanner { at, line, unescaped, .. } = scanner;
+            if at == 0 && self.text.ended {
+                return Ok(None);
+            } else if at == 0 {
+                self.text.grow()?;
+                continue;
+            }
+            let unfinished =
+                if unescaped.is_empty() { String::new() } else { block[at..].to_owned() };
+            grid.buffer = self.text.take(at, line) + &unfinished + &unescaped;
+            if grid.len() > 0 {
+                return Ok(Some(grid));
+            }
+        }
+    }
+}
+
+/// Finds a row made by two stray quotes, which is well-formed but has swallowed others.
+///
+/// Each of its lines is as wide as a row, and a cell that the quotes swallowed
+/// fits its column: it is a value that the column has elsewhere, or a number among numbers.
+fn find_merged_rows(
+    multiline: &[(usize, &str, u64)],
+    grid: &Grid,
+    scanner: &Scanner,
+    dialect: Dialect,
+) -> Option<(usize, u64)> {
+    let cells = |row| grid.row(row).iter().map(|&cell| scanner.cell(cell).trim());
+    let is_number = |cell: &str| cell.parse::<u64>().is_ok();
+    let mut values: Option<HashSet<_>> = None;
+    let merged = multiline.iter().find(|&&(row, raw, _)| {
+        let width = grid.row(row).len();
+        let lines = split_lines(raw).filter(|line| !is_blank(line));
+        let pieces: Vec<Vec<_>> =
+            lines.map(|line| line.split(char::from(dialect.delimiter)).collect()).collect();
+        let Some(open) =
+            grid.row(row).iter().position(|&cell| scanner.cell(cell).contains(['\n', '\r']))
+        else {
+            return false;
+        };
+        if pieces.len() < 2 || pieces.iter().any(|line| line.len() != width) {
+            return false;
+        }
+        let values = values.get_or_insert_with(|| {
+            (0..grid.len()).flat_map(|row| cells(row).enumerate()).collect()
+        });
+        cells(row).enumerate().filter(|&(column, _)| column != open).any(|(column, own)| {
+            let swallowed = pieces[usize::from(column < open)][column].trim();
+            !swallowed.is_empty()
+                && (values.contains(&(column, swallowed))
+                    || (is_number(swallowed) && is_number(own)))
+        })
+    });
+    merged.map(|&(row, _, closed)| (row, closed))
+}
+
+/// Removes Excel's `sep=;` line, and gives its delimiter.
+fn take_sep_line(text: &mut Text) -> Option<Delimiter> {
+    let block = text.whole_lines();
+    let (end, next) = line_end(block, 0);
+    let delimiter = block[..end].trim_matches('"').strip_prefix("sep=")?.get(..1)?.parse().ok()?;
+    text.take(next, 2);
+    Some(delimiter)
+}
+
+/// The opening rows as one delimiter cuts them.
+struct Probe {
+    dialect: Dialect,
+    opening: Opening,
+    /// For each row, the byte and the line that follow it.
+    ends: Vec<(usize, u64)>,
+    /// The first line that could not be cut. It is passed over, as it may be a title.
+    fault: Option<(ErrorKind, u64)>,
+}
+
+impl Probe {
+    fn new(text: &Text, delimiter: u8, options: &ReadOptions) -> Self {
+        let dialect = Dialect { delimiter, quoting: !options.no_quoting };
+        let mut probe =
+            Self { dialect, opening: Opening::default(), ends: Vec::new(), fault: None };
+        let mut scanner = Scanner::new(text.whole_lines(), dialect, text.line, text.ended);
+        let mut cells = Vec::new();
+        while probe.opening.len() < Opening::ROWS {
+            cells.clear();
+            match scanner.row(&mut cells) {
+                Ok(Scanned::End) => break,
+                Ok(Scanned::Blank) => {}
+                Ok(Scanned::Row) => {
+                    probe.opening.push(cells.iter().map(|&cell| scanner.cell(cell)));
+                    probe.ends.push((scanner.at, scanner.line));
+                }
+                Err(kind) => {
+                    probe.fault.get_or_insert((kind, scanner.line));
+                    scanner.skip_line();
+                }
+            }
+        }
+        probe
+    }
+
+    /// The right delimiter shows the most column names or, failing that, the most even rows.
+    fn merit(&self, options: &ReadOptions) -> (usize, usize) {
+        let (header, score) = self.opening.header(options);
+        (score, self.opening.rows_like(header))
+    }
+
+    /// Whether this is surely more than lines of prose, which have commas and words like "review".
+    fn is_table(&self, options: &ReadOptions) -> bool {
+        let (header, score) = self.opening.header(options);
+        let (rows, even) = (self.opening.len(), self.opening.rows_like(header));
+        let named = score >= 3
+            || (header == 0 && score == 2)
+            || (score > 0 && even + header == rows && even > 1);
+        named || (even == rows && rows >= 5 && !options.no_header)
+    }
+}

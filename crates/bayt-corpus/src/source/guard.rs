@@ -1,0 +1,42 @@
+//! Turns the failures of other crates' parsers, panics included, into errors.
+
+use std::{
+    cell::Cell,
+    fmt::Display,
+    panic::{self, AssertUnwindSafe},
+    sync::Once,
+};
+
+use crate::ErrorKind;
+
+thread_local! {
+    static GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs a parser that may panic on damaged input. Its state is not used after a failure.
+pub(super) fn guarded<T, E: Display>(
+    format: &'static str,
+    parse: impl FnOnce() -> Result<T, E>,
+) -> Result<T, ErrorKind> {
+    // The hook would print the panic before we could report it. Other panics still reach it.
+    static QUIETEN: Once = Once::new();
+    QUIETEN.call_once(|| {
+        let hook = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !GUARDED.get() {
+                hook(panic);
+            }
+        }));
+    });
+    let outer = GUARDED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(parse));
+    GUARDED.set(outer);
+    let cause = match outcome {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) => {
+            error.to_string().lines().next().unwrap_or_default().chars().take(200).collect()
+        }
+        Err(_) => "it is damaged, or holds a type of data that is not supported".to_owned(),
+    };
+    Err(ErrorKind::Damaged { format, cause })
+}

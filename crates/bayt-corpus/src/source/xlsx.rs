@@ -1,0 +1,186 @@
+//! Excel workbooks. The format bounds a sheet's size, so a sheet is read whole.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, BufReader, Read, Seek},
+};
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use zip::{ZipArchive, result::ZipResult};
+
+use super::{Opened, Progress, Request, Source, guard::guarded};
+use crate::{
+    ErrorKind, MAX_COLUMNS, Result,
+    error::InFile,
+    grid::{Grid, is_blank},
+    header::Opening,
+    layout::Layout,
+};
+
+const FORMAT: &str = "xlsx";
+
+/// The most that a workbook may unpack to, and that the cells of a sheet may fill.
+const MAX_BYTES: u64 = 384 << 20;
+
+type Workbook = Xlsx<BufReader<File>>;
+
+struct Sheet {
+    grids: std::vec::IntoIter<Grid>,
+    total: usize,
+    progress: Progress,
+}
+
+pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
+    let read = || -> Result<_, ErrorKind> {
+        if guarded(FORMAT, || unpacked_size(&mut file))? > MAX_BYTES {
+            return Err(ErrorKind::UnpacksTooLarge { limit: MAX_BYTES });
+        }
+        file.rewind()?;
+        let mut workbook = guarded(FORMAT, || Xlsx::new(BufReader::new(file)))?;
+        let (sheet, layout, skip) = choose_sheet(&mut workbook, request)?;
+        Ok((read_sheet(&mut workbook, &sheet, layout.width, skip)?, layout))
+    };
+    let (grids, mut layout) = read().in_file(request.name)?;
+    // A sheet has no last column: whatever lies right of the header is under one with no name.
+    layout.names.resize(MAX_COLUMNS, String::new());
+    let source =
+        Sheet { total: grids.len(), grids: grids.into_iter(), progress: request.progress.clone() };
+    Ok(Opened::new(source, layout))
+}
+
+impl Source for Sheet {
+    fn next_grid(&mut self) -> Result<Option<Grid>> {
+        let grid = self.grids.next();
+        self.progress.set_share(self.total - self.grids.len(), self.total);
+        Ok(grid)
+    }
+}
+
+/// Measured by unpacking, up to just past the limit, as the sizes in the index may be false.
+fn unpacked_size(file: &mut File) -> ZipResult<u64> {
+    let mut archive = ZipArchive::new(BufReader::new(file))?;
+    let mut size = 0;
+    for part in 0..archive.len() {
+        size += io::copy(&mut archive.by_index(part)?.take(MAX_BYTES + 1 - size), &mut io::sink())?;
+    }
+    Ok(size)
+}
+
+/// The sheet that has the wanted columns, their layout, and the rows before the data.
+fn choose_sheet(
+    workbook: &mut Workbook,
+    request: &Request,
+) -> Result<(String, Layout, usize), ErrorKind> {
+    let wanted = request.options.sheet.as_ref();
+    let candidates = workbook.sheets_metadata().iter().filter(|sheet| match wanted {
+        Some(wanted) => sheet.name.to_lowercase() == wanted.to_lowercase(),
+        None => sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible,
+    });
+    let candidates: Vec<_> = candidates.map(|sheet| sheet.name.clone()).collect();
+    if let Some(wanted) = wanted.filter(|_| candidates.is_empty()) {
+        return Err(ErrorKind::NoSheet { wanted: wanted.clone(), sheets: workbook.sheet_names() });
+    }
+
+    let (mut tables, mut fault) = (Vec::new(), ErrorKind::NoRows);
+    for sheet in candidates {
+        let mut opening = Opening::default();
+        for_each_row(workbook, &sheet, |_, cells| {
+            opening.push(cells.iter().map(AsRef::as_ref));
+            opening.len() < Opening::ROWS
+        })?;
+        match opening.layout(request.options, request.columns) {
+            Ok((layout, skip)) => tables.push((sheet, layout, skip)),
+            Err(kind) if matches!(fault, ErrorKind::NoRows) => fault = kind,
+            Err(_) => {}
+        }
+    }
+    if tables.len() > 1 {
+        return Err(ErrorKind::SeveralSheets(
+            tables.into_iter().map(|(sheet, ..)| sheet).collect(),
+        ));
+    }
+    tables.pop().ok_or(fault)
+}
+
+fn read_sheet(
+    workbook: &mut Workbook,
+    sheet: &str,
+    width: usize,
+    mut skip: usize,
+) -> Result<Vec<Grid>, ErrorKind> {
+    let (mut grids, mut grid, mut bytes) = (Vec::new(), Grid::default(), 0);
+    for_each_row(workbook, sheet, |line, cells| {
+        if skip > 0 {
+            skip -= 1;
+            return true;
+        }
+        // One shared string can fill any number of cells, so count before copying.
+        bytes += cells.iter().map(|cell| cell.len() as u64).sum::<u64>()
+            + 8 * width.max(cells.len()) as u64;
+        if bytes > MAX_BYTES {
+            return false;
+        }
+        (0..width.max(cells.len()))
+            .for_each(|column| grid.push(cells.get(column).map_or("", AsRef::as_ref)));
+        grid.end_row(line);
+        if grid.is_full() {
+            grids.push(std::mem::take(&mut grid));
+        }
+        true
+    })?;
+    if bytes > MAX_BYTES {
+        return Err(ErrorKind::UnpacksTooLarge { limit: MAX_BYTES });
+    }
+    grids.extend(grid.into_rows());
+    Ok(grids)
+}
+
+/// Gives `visit` the number and cells of each row that is not blank, until it returns false.
+fn for_each_row(
+    workbook: &mut Workbook,
+    sheet: &str,
+    mut visit: impl FnMut(u64, &[Cow<str>]) -> bool,
+) -> Result<(), ErrorKind> {
+    guarded(FORMAT, || {
+        let mut reader = workbook.worksheet_cells_reader(sheet)?;
+        let (mut line, mut cells) = (0, Vec::new());
+        while let Some(cell) = reader.next_cell()? {
+            let (row, column) =
+                (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+            if row != line {
+                if !cells.is_empty() && !visit(line, &cells) {
+                    return Ok(());
+                }
+                cells.clear();
+                line = row;
+            }
+            if column >= MAX_COLUMNS {
+                return Err(calamine::XlsxError::Unexpected("a cell lies past the last column"));
+            }
+            let text = to_text(cell.get_value());
+            if !is_blank(&text) {
+                cells.resize(cells.len().max(column + 1), Cow::Borrowed(""));
+                cells[column] = text;
+            }
+        }
+        if !cells.is_empty() {
+            visit(line, &cells);
+        }
+        Ok(())
+    })
+}
+
+fn to_text<'a>(value: &DataRef<'a>) -> Cow<'a, str> {
+    match value {
+        DataRef::SharedString(text) => Cow::Borrowed(text),
+        DataRef::Bool(value) => if *value { "TRUE" } else { "FALSE" }.into(),
+        DataRef::DateTime(date) if date.is_datetime() => match date.to_ymd_hms_milli() {
+            (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}").into(),
+            (year, month, day, hour, minute, second, _) => {
+                format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}").into()
+            }
+        },
+        other => calamine::Data::from(other.clone()).to_string().into(),
+    }
+}

@@ -1,0 +1,169 @@
+//! A whole input in memory.
+
+use std::path::Path;
+
+use hashbrown::HashSet;
+use polars::prelude::{DataFrame, IntoColumn, StringChunkedBuilder};
+
+use crate::{
+    Batch, Columns, ErrorKind, Labels, Output, ReadOptions, Reader, Result, Split, TableWriter,
+    error::InFile, layout::find_named, source,
+};
+
+/// Every row and column of an input, as a polars `DataFrame` of text.
+///
+/// It passes the same checks as the rows of a [`Reader`].
+#[derive(Debug)]
+pub struct Table {
+    pub(crate) name: String,
+    frame: DataFrame,
+    /// The column names as they came. The frame's must be distinct, so they may differ.
+    header: Vec<String>,
+    text: Option<usize>,
+    labels: Labels,
+    codes: Vec<Option<u32>>,
+    lines: Vec<u64>,
+}
+
+impl Table {
+    /// Reads what [`Reader::open`] would. `columns` says which must be there; all are kept.
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions, columns: &Columns) -> Result<Self> {
+        Self::collect(Reader::open(path, options, &Columns { all: true, ..columns.clone() })?)
+    }
+
+    /// Takes a `DataFrame` with columns of any plain type.
+    pub fn from_frame(frame: DataFrame, options: &ReadOptions, columns: &Columns) -> Result<Self> {
+        Self::collect(Reader::from_frame(
+            frame,
+            options,
+            &Columns { all: true, ..columns.clone() },
+        )?)
+    }
+
+    fn collect(mut reader: Reader) -> Result<Self> {
+        let header = reader.layout.names[..reader.layout.width].to_vec();
+        let first_slot = Batch::FIXED + reader.layout.extras.len() - header.len();
+        let mut builders: Vec<_> =
+            distinct(&header).map(|name| StringChunkedBuilder::new(name.into(), 0)).collect();
+        let (mut codes, mut lines) = (Vec::new(), Vec::new());
+        while let Some(batch) = reader.next_batch()? {
+            for (builder, slot) in builders.iter_mut().zip(first_slot..) {
+                (0..batch.len()).for_each(|row| builder.append_value(batch.cell(slot, row)));
+            }
+            codes.extend(batch.codes);
+            lines.extend(batch.lines);
+        }
+        let name = reader.name().to_owned();
+        u32::try_from(lines.len()).map_err(|_| ErrorKind::TooManyRows).in_file(&name)?;
+        let columns = builders.into_iter().map(|builder| builder.finish().into_column()).collect();
+        let frame = DataFrame::new(lines.len(), columns)
+            .expect("columns have distinct names and one length");
+        Ok(Self {
+            name,
+            frame,
+            header,
+            text: reader.layout.text,
+            labels: reader.labels().clone(),
+            codes,
+            lines,
+        })
+    }
+
+    /// The cells as they came.
+    pub fn frame(&self) -> &DataFrame {
+        &self.frame
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Each row's text, without the white space at its ends.
+    pub fn texts(&self) -> Vec<&str> {
+        match self.text {
+            Some(column) => self.cells(column).map(str::trim).collect(),
+            None => vec![""; self.len()],
+        }
+    }
+
+    /// Each row's value in a named column, without the white space at its ends.
+    pub fn column(&self, name: &str) -> Result<Vec<&str>> {
+        Ok(self.cells(find_named(&self.header, name).in_file(&self.name)?).map(str::trim).collect())
+    }
+
+    /// The labels, in the order met.
+    pub fn labels(&self) -> &[String] {
+        self.labels.names()
+    }
+
+    /// Each row's label, as an index into [`Table::labels`].
+    pub fn label_codes(&self) -> &[Option<u32>] {
+        &self.codes
+    }
+
+    /// The line on which each row starts.
+    pub fn lines(&self) -> &[u64] {
+        &self.lines
+    }
+
+    /// Copies the two sides of a split to their files, with every cell as it came.
+    /// Neither file is replaced until both are written.
+    pub fn write_split(&self, split: &Split, train: &Path, test: &Path, bom: bool) -> Result<()> {
+        let input = Path::new(if self.name == source::STDIN { "-" } else { &self.name });
+        if train == test {
+            return Err(
+                ErrorKind::Overwrite(train.display().to_string()).of(&test.to_string_lossy())
+            );
+        }
+        let train_writer = TableWriter::create(train, &[input], bom)?;
+        let test_writer = TableWriter::create(test, &[input, train], bom)?;
+        let columns: Vec<Vec<_>> =
+            (0..self.header.len()).map(|column| self.cells(column).collect()).collect();
+        let train = self.write(train_writer, &columns, &split.train)?;
+        self.write(test_writer, &columns, &split.test)?.commit()?;
+        train.commit()
+    }
+
+    fn write(
+        &self,
+        mut writer: TableWriter,
+        columns: &[Vec<&str>],
+        rows: &[usize],
+    ) -> Result<Output> {
+        let mut encoder = writer.encoder();
+        self.header.iter().for_each(|name| encoder.verbatim(name));
+        encoder.end_row();
+        for chunk in rows.chunks(4096) {
+            for &row in chunk {
+                columns.iter().for_each(|column| encoder.verbatim(column[row]));
+                encoder.end_row();
+            }
+            let full = std::mem::replace(&mut encoder, writer.encoder());
+            writer.write(&full.into_bytes())?;
+        }
+        writer.write(&encoder.into_bytes())?;
+        writer.finish()
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        let column = self.frame.columns()[column].str().expect("every column is text");
+        column.downcast_iter().flat_map(|chunk| chunk.values_iter())
+    }
+}
+
+/// The names, with `_` added to any that repeats an earlier one.
+fn distinct(names: &[String]) -> impl Iterator<Item = String> {
+    let mut taken = HashSet::new();
+    names.iter().cloned().map(move |mut name| {
+        while !taken.insert(name.clone()) {
+            name.push('_');
+        }
+        name
+    })
+}
