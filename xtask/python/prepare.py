@@ -1,0 +1,103 @@
+"""Lays out one benchmark corpus as plain CSV files, whole or not at all.
+
+Usage: prepare.py CORPORA FOLDER
+
+The folder's name says which corpus: one of CORPORA, or one made from them with a fixed seed.
+"""
+
+import csv
+import gzip
+import random
+import shutil
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+SHUFFLED_ROWS = 5_000_000
+
+
+def read(path: Path, *columns: str) -> Iterator[list[str]]:
+    opener = gzip.open if path.suffix == ".gz" else open
+    with opener(path, "rt", encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            yield [row[column] for column in columns]
+
+
+def write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        print(header, file=file)
+        csv.writer(file, lineterminator="\n").writerows(rows)
+
+
+def copy(source: Path, out: Path) -> None:
+    for path in source.iterdir():
+        opener = gzip.open if path.suffix == ".gz" else open
+        with opener(path, "rb") as old, (out / path.name.removesuffix(".gz")).open("wb") as new:
+            shutil.copyfileobj(old, new)
+    write(out / "one-line.csv", "text", islice(read(out / "test.csv", "text"), 1))
+
+
+def federalist(source: Path, out: Path, withhold: int) -> None:
+    """Labels the disputed papers as Mosteller and Wallace do, and withholds some of Hamilton's."""
+    papers = list(read(source / "train.csv", "text", "label"))
+    withheld = [paper for paper in papers if paper[1] == "hamilton"][2::5][:withhold]
+    disputed = ([text, "madison"] for [text] in read(source / "disputed.csv", "text"))
+    write(out / "train.csv", "text,label", (paper for paper in papers if paper not in withheld))
+    write(out / "withheld.csv", "text,label", withheld)
+    write(out / "disputed.csv", "text,label", disputed)
+
+
+def tenfold(rows: list[list[str]]) -> Iterator[list[str]]:
+    """The rows, then nine times as many new ones, each spliced from three by one poet.
+
+    One new row in ten also coins a word, so that the vocabulary grows as that of real text does.
+    """
+    rng = random.Random(0)
+    couplets = defaultdict(list)
+    for text, poet, _ in rows:
+        couplets[poet].append(text.split())
+    yield from rows
+    for round_ in range(1, 10):
+        for text, poet, poem in rows:
+            middle, end = rng.choices(couplets[poet], k=2)
+            words = text.split()[:4] + middle[4:9] + end[9:]
+            if words and rng.random() < 0.1:
+                words[-1] = rng.choice(words)[:3] + rng.choice(words) + words[-1][-2:]
+            yield [" ".join(words), poet, f"{poem}-{round_}"]
+
+
+def shuffled(out: Path) -> None:
+    """Two files of predictions for the same ids, in different orders, that mostly agree."""
+    rng = random.Random(0)
+    ids = list(range(1, SHUFFLED_ROWS + 1))
+    for name, changed in [("a.csv", 0.0), ("b.csv", 0.1)]:
+        rng.shuffle(ids)
+        rows = ((id_, ("hafez", "saadi")[(id_ % 5 < 3) ^ (rng.random() < changed)]) for id_ in ids)
+        write(out / name, "id,label", rows)
+
+
+def main(corpora: Path, folder: Path) -> None:
+    csv.field_size_limit(1 << 30)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        out = Path(scratch, folder.name)
+        out.mkdir()
+        match folder.name:
+            case "federalist":
+                federalist(corpora / "federalist", out, withhold=0)
+            case "federalist-withheld":
+                federalist(corpora / "federalist", out, withhold=10)
+            case "poets67-tenfold":
+                rows = list(read(corpora / "poets67/train.csv.gz", "text", "label", "poem"))
+                write(out / "train.csv", "text,label,poem", tenfold(rows))
+            case "shuffled":
+                shuffled(out)
+            case name:
+                copy(corpora / name, out)
+        out.rename(folder)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

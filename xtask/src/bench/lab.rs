@@ -1,0 +1,159 @@
+//! Running bayt and its peers in the same way, and no job twice.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+use xshell::cmd;
+
+use super::cost::{Cost, describe};
+use crate::bayt::Evaluation;
+use crate::corpus::corpora;
+use crate::project::Project;
+
+/// A classifier under test: its name in the tables, and its preset or its name in `peers.py`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Tool {
+    pub title: &'static str,
+    pub name: &'static str,
+    pub is_peer: bool,
+}
+
+pub const CLASSIC: Tool = Tool { title: "bayt `classic`", name: "classic", is_peer: false };
+pub const AUTO: Tool = Tool { title: "bayt `auto`", name: "auto", is_peer: false };
+pub const STYLE: Tool = Tool { title: "bayt `style`", name: "style", is_peer: false };
+pub const BAYES: Tool = Tool { title: "scikit-learn Naive Bayes", name: "bayes", is_peer: true };
+pub const SVM: Tool = Tool { title: "scikit-learn SVM", name: "svm", is_peer: true };
+pub const VOWPAL: Tool = Tool { title: "Vowpal Wabbit", name: "vowpal", is_peer: true };
+pub const FASTTEXT: Tool = Tool { title: "fastText, defaults", name: "fasttext", is_peer: true };
+pub const TUNED: Tool = Tool { title: "fastText, tuned", name: "fasttext-tuned", is_peer: true };
+
+/// The threads that every tool is given, outside the section that varies them.
+pub const THREADS: u8 = 2;
+
+/// `target/bench`, where `prepare.py` lays out each corpus as a folder of plain CSV files.
+pub struct Lab<'a> {
+    pub project: &'a Project,
+    pub runs: u8,
+    dir: PathBuf,
+    corpora: PathBuf,
+    bayt: PathBuf,
+    /// The peers' Python, unless they are skipped.
+    python: Option<PathBuf>,
+    /// The jobs that have run, by their command.
+    costs: HashMap<String, Cost>,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(project: &'a Project, runs: u8, peers: bool) -> Result<Self> {
+        Ok(Self {
+            project,
+            runs,
+            corpora: corpora().context("set BAYT_DATA to the folder that holds the corpora")?,
+            dir: project.output("bench")?,
+            bayt: project.build("release")?,
+            python: peers.then(|| project.venv("peers")).transpose()?.map(|bin| bin.join("python")),
+            costs: HashMap::new(),
+        })
+    }
+
+    /// Whether a tool takes part in this run.
+    pub fn has(&self, tool: Tool) -> bool {
+        !tool.is_peer || self.python.is_some()
+    }
+
+    /// Lays out a corpus, unless an earlier run did.
+    pub fn prepare(&self, set: &str) -> Result<()> {
+        let (sh, script) = (self.project.shell()?, self.project.script("prepare.py"));
+        let (corpora, dir) = (&self.corpora, self.dir.join(set));
+        if !dir.exists() {
+            cmd!(sh, "python3 {script} {corpora} {dir}").run()?;
+        }
+        Ok(())
+    }
+
+    /// Times a tool from a set's `train.csv` to a model file.
+    pub fn train(&mut self, tool: Tool, set: &str, threads: u8) -> Result<Cost> {
+        let command = self.training(tool, set, threads)?;
+        self.once(command, self.runs)
+    }
+
+    /// Times a tool from one of a set's files to its predictions, after [`Self::train`].
+    pub fn predict(&mut self, tool: Tool, set: &str, file: &str, threads: u8) -> Result<Cost> {
+        let words = format!("predict {} {set}/{file}.csv -o predictions.csv", model(tool, set));
+        self.once(self.command(tool, &words, threads)?, self.runs)
+    }
+
+    /// Scores a tool on one of a set's files, by row or by poem, training it first if need be.
+    pub fn evaluate(&mut self, tool: Tool, set: &str, file: &str, by: &str) -> Result<Evaluation> {
+        let training = self.training(tool, set, THREADS)?;
+        self.once(training, 1)?;
+        let json = if tool.is_peer { "" } else { "--json" };
+        let words = format!("evaluate {} {set}/{file}.csv {by} {json}", model(tool, set));
+        read_json(self.command(tool, &words, THREADS)?)
+    }
+
+    /// The size of the file that [`Self::train`] wrote.
+    pub fn model_bytes(&self, tool: Tool, set: &str) -> Result<f64> {
+        Ok(fs::metadata(self.dir.join(model(tool, set)))?.len() as f64)
+    }
+
+    /// A `bayt` command.
+    pub fn bayt(&self, words: &str, threads: u8) -> Command {
+        let mut command = Command::new(&self.bayt);
+        command.current_dir(&self.dir).args(words.split_whitespace());
+        command.args(["--quiet", "--threads", &threads.to_string()]);
+        command
+    }
+
+    /// A command that runs one of the peers' scripts, unless they are skipped.
+    pub fn python(&self, script: &str, words: &str) -> Option<Command> {
+        let mut command = Command::new(self.python.as_ref()?);
+        command.arg(self.project.script(script)).args(words.split_whitespace());
+        command.current_dir(&self.dir).env("OMP_NUM_THREADS", THREADS.to_string());
+        Some(command)
+    }
+
+    fn command(&self, tool: Tool, words: &str, threads: u8) -> Result<Command> {
+        if !tool.is_peer {
+            return Ok(self.bayt(words, threads));
+        }
+        self.python("peers.py", &format!("{} {words}", tool.name)).context("the peers are skipped")
+    }
+
+    fn training(&self, tool: Tool, set: &str, threads: u8) -> Result<Command> {
+        self.prepare(set)?;
+        let data = format!("{set}/train.csv");
+        let mut words = format!("train {data} -o {}", model(tool, set));
+        if !tool.is_peer {
+            words += &format!(" --preset {}", tool.name);
+        }
+        let mut table = csv::Reader::from_path(self.dir.join(data))?;
+        if tool == AUTO && table.headers()?.iter().any(|column| column == "poem") {
+            words += " --group poem";
+        }
+        self.command(tool, &words, threads)
+    }
+
+    fn once(&mut self, mut command: Command, runs: u8) -> Result<Cost> {
+        let job = describe(&command);
+        if !self.costs.contains_key(&job) {
+            self.costs.insert(job.clone(), Cost::measure(&mut command, runs)?);
+        }
+        Ok(self.costs[&job])
+    }
+}
+
+/// Runs a command, and parses what it printed.
+pub fn read_json<T: DeserializeOwned>(mut command: Command) -> Result<T> {
+    let output = command.stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "`{}` failed ({})", describe(&command), output.status);
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+fn model(tool: Tool, set: &str) -> String {
+    format!("{set}/{}.model", tool.name)
+}

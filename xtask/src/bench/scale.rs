@@ -1,0 +1,60 @@
+//! How cost changes with more threads and more rows.
+
+use anyhow::Result;
+
+use super::cost::{Cost, megabytes, seconds, times};
+use super::lab::{AUTO, CLASSIC, Lab, THREADS};
+use super::speed::verdict;
+use crate::table::Table;
+
+pub fn threads(lab: &mut Lab) -> Result<()> {
+    println!("\n### Threads, on poets67\n");
+    let mut table = Table::new(["", "One thread", "Two threads", "Gain", "Target"]);
+    for ((job, one), (_, two)) in jobs(lab, "poets67", 1)?.iter().zip(jobs(lab, "poets67", 2)?) {
+        let (one, two) = (one.seconds, two.seconds);
+        table.row(job, [seconds(one), seconds(two), times(one, two), verdict(one / two, 1.6)]);
+    }
+    print!("{table}");
+    Ok(())
+}
+
+pub fn growth(lab: &mut Lab) -> Result<()> {
+    println!("\n### Growth, from poets67 to ten times its rows, with new text\n");
+    let mut table = Table::new(["", "Time", "At ten times", "Growth", "Memory", "At ten times"]);
+    let small = jobs(lab, "poets67", THREADS)?;
+    for ((job, small), (_, large)) in small.iter().zip(jobs(lab, "poets67-tenfold", THREADS)?) {
+        let time = [small.seconds, large.seconds].map(seconds);
+        let memory = [small.peak_bytes, large.peak_bytes].map(megabytes);
+        table.row(job, time.into_iter().chain([times(large.seconds, small.seconds)]).chain(memory));
+    }
+    print!("{table}");
+    Ok(())
+}
+
+pub fn compare(lab: &Lab) -> Result<()> {
+    const FILES: &str = "shuffled/a.csv shuffled/b.csv";
+    println!("\n### Comparing two shuffled files of five million rows\n");
+    lab.prepare("shuffled")?;
+    let ours = Cost::measure(&mut lab.bayt(&format!("compare {FILES}"), THREADS), lab.runs)?;
+    let mut table = Table::new(["", "Time", "Against bayt", "Memory"]);
+    let mut row = |name, cost: Cost| {
+        let time = cost.seconds;
+        table.row(name, [seconds(time), times(time, ours.seconds), megabytes(cost.peak_bytes)]);
+    };
+    row("bayt `compare`", ours);
+    if let Some(mut pandas) = lab.python("crosstab.py", FILES) {
+        row("pandas: read, merge, crosstab", Cost::measure(&mut pandas, lab.runs)?);
+    }
+    print!("{table}");
+    Ok(())
+}
+
+/// The costs of training both presets on a set, and of predicting the same rows.
+fn jobs(lab: &mut Lab, set: &str, threads: u8) -> Result<Vec<(String, Cost)>> {
+    let mut jobs = Vec::new();
+    for tool in [CLASSIC, AUTO] {
+        jobs.push((format!("`{}` train", tool.name), lab.train(tool, set, threads)?));
+        jobs.push((format!("`{}` predict", tool.name), lab.predict(tool, set, "train", threads)?));
+    }
+    Ok(jobs)
+}
