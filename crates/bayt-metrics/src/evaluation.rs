@@ -68,13 +68,6 @@ impl Evaluation {
     pub fn label(&self, label: &str) -> Option<&LabelMetrics> {
         self.labels.iter().find(|metrics| metrics.label == label)
     }
-
-    /// The cells off the diagonal, the largest first.
-    pub fn worst_confusions(&self) -> Vec<&Confusion> {
-        let mut cells: Vec<_> = self.confusion.iter().filter(|c| c.actual != c.predicted).collect();
-        cells.sort_by_key(|cell| std::cmp::Reverse(cell.rows));
-        cells
-    }
 }
 
 /// One label's figures. Precision, recall and F1 are 0 where their formula gives 0/0.

@@ -6,13 +6,15 @@ use bayt_metrics::share;
 use serde::Serialize;
 
 use crate::Report;
-use crate::format::{Figure, count, counted, excerpt, percent, percent_of};
+use crate::format::{Figure, count, counted, excerpt, first_of, percent_of};
 use crate::table::{Table, left, right};
 use crate::terminal::{FOR, Screen, WARNING, bar, fence, list};
 
 const TEXT_LENGTH: usize = 60;
+const SHOWN_CONFLICTS: usize = 10;
+const LIST_LENGTH: usize = 4;
 
-/// What is in one or two files, and what they share. Every example that is given is shown.
+/// What is in one or two files, and what they share.
 #[derive(Debug, Clone, Serialize)]
 pub struct AuditReport {
     /// The first file.
@@ -38,12 +40,8 @@ pub struct FileAudit {
     pub empty_texts: u64,
     /// The rows whose text is on an earlier row too.
     pub repeated_rows: u64,
-    /// The distinct texts that have more than one label.
-    pub conflicting_texts: u64,
-    /// A few repeated texts.
-    pub repeat_examples: Vec<Repeat>,
-    /// A few texts with more than one label.
-    pub conflict_examples: Vec<Conflict>,
+    /// The texts that have more than one label. JSON has them all, and text the first few.
+    pub conflicts: Vec<Conflict>,
 }
 
 /// How many rows have one label.
@@ -55,15 +53,6 @@ pub struct LabelCount {
     pub rows: u64,
 }
 
-/// A text that is on several rows.
-#[derive(Debug, Clone, Serialize)]
-pub struct Repeat {
-    /// The text.
-    pub text: String,
-    /// The rows that have it.
-    pub rows: u64,
-}
-
 /// A text with more than one label.
 #[derive(Debug, Clone, Serialize)]
 pub struct Conflict {
@@ -71,6 +60,8 @@ pub struct Conflict {
     pub text: String,
     /// Its labels.
     pub labels: Vec<String>,
+    /// The lines of the file that it is on.
+    pub lines: Vec<u64>,
 }
 
 /// The texts of the second file that are also in the first.
@@ -78,7 +69,7 @@ pub struct Conflict {
 pub struct Overlap {
     /// The second file's rows whose text is in the first.
     pub shared_rows: u64,
-    /// A few of those texts.
+    /// A few of those texts, all of which are shown.
     pub examples: Vec<String>,
 }
 
@@ -118,17 +109,14 @@ impl FileAudit {
         screen.figures(self.findings());
         show_unless_empty(screen, &self.balance());
 
-        let mut repeats = Table::new([right("Rows"), left("Repeated texts, for example")]);
-        for Repeat { text, rows } in &self.repeat_examples {
-            repeats.row([count(*rows), excerpt(text, TEXT_LENGTH)]);
+        let all = first_of(SHOWN_CONFLICTS, self.conflicts.len() as u64);
+        let heading = format!("Conflicting texts{all}");
+        let mut table = Table::new([left("Lines"), left("Labels"), left(heading)]);
+        for Conflict { text, labels, lines } in self.conflicts.iter().take(SHOWN_CONFLICTS) {
+            let lines = list(lines.iter().map(u64::to_string), LIST_LENGTH);
+            table.row([lines, list(labels.iter(), LIST_LENGTH), excerpt(text, TEXT_LENGTH)]);
         }
-        show_unless_empty(screen, &repeats);
-
-        let mut conflicts = Table::new([left("Labels"), left("Conflicting texts, for example")]);
-        for Conflict { text, labels } in &self.conflict_examples {
-            conflicts.row([list(labels), excerpt(text, TEXT_LENGTH)]);
-        }
-        show_unless_empty(screen, &conflicts);
+        show_unless_empty(screen, &table);
     }
 
     fn findings(&self) -> Vec<Figure> {
@@ -140,7 +128,11 @@ impl FileAudit {
             vec![rows("Empty texts", self.empty_texts), rows("Repeats", self.repeated_rows)];
         if !self.labels.is_empty() {
             findings.extend([
-                Figure::new("Texts with conflicting labels", count(self.conflicting_texts), ""),
+                Figure::new(
+                    "Texts with conflicting labels",
+                    count(self.conflicts.len() as u64),
+                    "",
+                ),
                 rows("Rows without a label", self.unlabelled_rows),
             ]);
         }
@@ -153,7 +145,7 @@ impl FileAudit {
         let mut table = Table::new([left("Label"), right("Rows"), right("Share"), left("")]);
         for LabelCount { label, rows } in &labels {
             let bar = bar(share(*rows, labels[0].rows).unwrap_or(0.0));
-            table.row([label.clone(), count(*rows), percent(share(*rows, self.rows)), bar]);
+            table.row([label.clone(), count(*rows), percent_of(*rows, self.rows), bar]);
         }
         table
     }

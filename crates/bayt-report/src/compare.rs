@@ -10,6 +10,7 @@ use crate::terminal::{BOLD, PLAIN, Screen, WARNING, fence, list};
 use crate::{Report, sanitize};
 
 const TEXT_LENGTH: usize = 60;
+const SHOWN_IDS: usize = 10;
 
 /// Two files of predictions, A and B, joined by id.
 #[derive(Debug, Clone, Serialize)]
@@ -29,32 +30,23 @@ pub struct CompareReport {
     pub differences: Vec<Difference>,
 }
 
-/// The ids that did not join one to one.
+/// The ids that did not join one to one. JSON names them all, and text the first few.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct IdProblems {
     /// In A, but missing from B.
-    pub missing: Ids,
+    pub missing: Vec<String>,
     /// In B, but not in A.
-    pub extra: Ids,
+    pub extra: Vec<String>,
     /// On several rows of A.
-    pub repeated_in_a: Ids,
+    pub repeated_in_a: Vec<String>,
     /// On several rows of B.
-    pub repeated_in_b: Ids,
+    pub repeated_in_b: Vec<String>,
     /// On several rows of the file of true labels.
-    pub repeated_in_truth: Ids,
+    pub repeated_in_truth: Vec<String>,
     /// Compared, but with no true label.
-    pub without_truth: Ids,
+    pub without_truth: Vec<String>,
     /// In the file of true labels, but not compared.
-    pub only_in_truth: Ids,
-}
-
-/// A number of ids, and the first few of them.
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct Ids {
-    /// How many there are.
-    pub count: u64,
-    /// The ones to name.
-    pub first: Vec<String>,
+    pub only_in_truth: Vec<String>,
 }
 
 /// A row on which the files differ.
@@ -107,9 +99,12 @@ impl Report for CompareReport {
 }
 
 impl CompareReport {
-    /// Whether the files have the same ids, with the same label for each.
+    /// Whether the files have the same ids, once each, with the same labels. A repeated id
+    /// rules that out, because its later rows were not compared.
     pub fn same(&self) -> bool {
-        self.comparison.differing + self.ids.missing.count + self.ids.extra.count == 0
+        let IdProblems { missing, extra, repeated_in_a, repeated_in_b, .. } = &self.ids;
+        self.comparison.differing == 0
+            && [missing, extra, repeated_in_a, repeated_in_b].iter().all(|ids| ids.is_empty())
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -127,7 +122,7 @@ impl CompareReport {
             Some(contest) if *differing > 0 => verdict(contest, &a, &b),
             _ if *differing > 0 => format!("The files differ on {} of {all}.", count(*differing)),
             _ if self.same() => format!("The files agree on every row ({all})."),
-            _ => format!("The files agree on the {all} that they share, but their ids differ."),
+            _ => format!("The files agree on the {all} compared, but not all ids pair up."),
         }
     }
 
@@ -167,16 +162,16 @@ impl CompareReport {
         let problems = [
             (&ids.missing, "in A but missing from B"),
             (&ids.extra, "extra in B, not in A"),
-            (&ids.repeated_in_a, "repeated in A"),
-            (&ids.repeated_in_b, "repeated in B"),
-            (&ids.repeated_in_truth, "repeated in the truth"),
+            (&ids.repeated_in_a, "repeated in A (the first row counts)"),
+            (&ids.repeated_in_b, "repeated in B (the first row counts)"),
+            (&ids.repeated_in_truth, "repeated in the truth (the first row counts)"),
             (&ids.without_truth, "with no true label, so not scored"),
             (&ids.only_in_truth, "in the truth but not compared"),
         ];
         let mut notes = Vec::new();
-        for (Ids { count, first }, problem) in problems.into_iter().filter(|p| p.0.count > 0) {
-            let more = if (first.len() as u64) < *count { ", …" } else { "" };
-            notes.push(format!("{} {problem}: {}{more}", counted(*count, "id"), list(first)));
+        for (ids, problem) in problems.into_iter().filter(|(ids, _)| !ids.is_empty()) {
+            let all = counted(ids.len() as u64, "id");
+            notes.push(format!("{all} {problem}: {}", list(ids.iter(), SHOWN_IDS)));
         }
         for (side, rows) in [("A", c.abstained_a), ("B", c.abstained_b)] {
             if rows > 0 {
@@ -214,15 +209,12 @@ impl CompareReport {
 }
 
 fn verdict(contest: &Contest, a: &str, b: &str) -> String {
-    let (of_a, of_b) = (percent(contest.a.accuracy), percent(contest.b.accuracy));
-    let better = |name: String, high: &str, low: &str| {
-        format!("{name} is really better: {high} against {low} is unlikely to be chance.")
-    };
+    let lead = format!("a lead of {:.2} points", 100.0 * contest.difference.abs());
     match contest.better {
-        Some(Side::A) => better(format!("A ({a})"), &of_a, &of_b),
-        Some(Side::B) => better(format!("B ({b})"), &of_b, &of_a),
-        None if contest.difference == 0.0 => format!("Neither is better: both score {of_a}."),
-        None => format!("Neither is shown to be better: {of_a} against {of_b} could be chance."),
+        Some(Side::A) => format!("A ({a}) is really better: {lead} is unlikely to be chance."),
+        Some(Side::B) => format!("B ({b}) is really better: {lead} is unlikely to be chance."),
+        None if contest.difference == 0.0 => "Neither is better: they are equally accurate.".into(),
+        None => format!("Neither is shown to be better: {lead} could be chance."),
     }
 }
 

@@ -39,8 +39,8 @@ mod terminal;
 
 use std::io::{self, Write};
 
-pub use audit::{AuditReport, Conflict, FileAudit, LabelCount, Overlap, Repeat};
-pub use compare::{CompareReport, Difference, IdProblems, Ids};
+pub use audit::{AuditReport, Conflict, FileAudit, LabelCount, Overlap};
+pub use compare::{CompareReport, Difference, IdProblems};
 pub use cv::CvReport;
 pub use evaluate::{EvaluateReport, Mistake};
 pub use explain::{ExplainReport, LabelScore, Piece};

@@ -73,8 +73,8 @@ impl Screen {
         let rows = || header.into_iter().chain(&table.rows);
 
         let mut widths = vec![0; table.columns.len()];
-        for (widest, cell) in rows().flat_map(|row| row.iter().enumerate()) {
-            widths[widest] = width(&cell.text).max(widths[widest]);
+        for (column, cell) in rows().flat_map(|row| row.iter().enumerate()) {
+            widths[column] = width(&cell.text).max(widths[column]);
         }
         for row in rows() {
             let mut line = String::new();
@@ -105,9 +105,11 @@ pub fn fence(text: &str) -> String {
     }
 }
 
-/// Names in a sentence, each fenced so that the list keeps its order.
-pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    names.into_iter().map(|name| fence(name.as_ref())).collect::<Vec<_>>().join(", ")
+/// Up to `limit` names, each fenced so that the list keeps its order.
+pub fn list(mut names: impl Iterator<Item = impl AsRef<str>>, limit: usize) -> String {
+    let mut shown: Vec<_> = names.by_ref().take(limit).map(|name| fence(name.as_ref())).collect();
+    shown.extend(names.next().map(|_| "…".into()));
+    shown.join(", ")
 }
 
 /// A bar for a share from 0 to 1.

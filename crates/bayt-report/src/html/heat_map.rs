@@ -21,7 +21,7 @@ pub fn heat_map(matrix: &Matrix) -> Markup {
     let [rows, columns] = matrix.axes;
     html! {
         p.hint {
-            "Rows: " (rows) ". Columns: " (columns) ". Shaded by share of the row."
+            (rows) " down the side, " (columns) " across the top. Shaded by share of the row."
             @if labels.len() < matrix.labels.len() {
                 " Only the " (labels.len()) " commonest of "
                 (counted(matrix.labels.len() as u64, "label")) " are drawn."

@@ -15,7 +15,7 @@ use crate::sanitize;
 use crate::table::Table;
 
 /// Tables longer than this scroll within the page.
-const LONG_TABLE: usize = 16;
+const LONG_TABLE: usize = 25;
 
 fn page(title: &str, subject: Markup, body: Markup) -> String {
     let page = html! {
@@ -76,8 +76,10 @@ fn notes(notes: &[String]) -> Markup {
 }
 
 fn table(table: &Table) -> Markup {
+    let long = table.rows.len() > LONG_TABLE;
     html! {
-        .scroll.long[table.rows.len() > LONG_TABLE] tabindex="0" {
+        @if long { p.hint { "Scroll the table for more." } }
+        .scroll.long[long] tabindex="0" {
             table.list {
                 thead { tr {
                     @for column in &table.columns {
