@@ -50,7 +50,9 @@ def label_figures(actual: Any, predicted: Any) -> Json:
             actual, predicted, average=average, zero_division=0
         )
         if average:
-            figures |= {f"{average}_{n}": s for n, s in zip(names[:3], scores[:3], strict=True)}
+            figures |= {
+                f"{average}_{n}": s for n, s in zip(names[:3], scores[:3], strict=True)
+            }
         else:
             figures["labels"] = [
                 dict(zip(["label", *names], row, strict=True))
@@ -77,17 +79,25 @@ def confidence_figures(top: Any, right: Any) -> Json:
     }
 
 
-def evaluation(model: list[str], truth: dict[str, int], sharpness: float, ties: bool) -> Json:
+def evaluation(
+    model: list[str], truth: dict[str, int], sharpness: float, ties: bool
+) -> Json:
     actual = RNG.permutation(np.repeat(list(truth), list(truth.values())))
-    signal = 1.2 * (actual[:, None] == np.array(model)) + RNG.normal(size=(len(actual), len(model)))
-    probabilities = special.softmax(sharpness * (signal.round() if ties else signal), axis=1)
+    signal = 1.2 * (actual[:, None] == np.array(model)) + RNG.normal(
+        size=(len(actual), len(model))
+    )
+    probabilities = special.softmax(
+        sharpness * (signal.round() if ties else signal), axis=1
+    )
     predicted = np.array(model)[probabilities.argmax(axis=1)]
 
     columns = dict.fromkeys(truth, np.zeros(len(actual)))
     columns |= dict(zip(model, probabilities.T, strict=True))
     labels = sorted(columns)
     padded = np.column_stack([columns[label] for label in labels])
-    areas = {label: metrics.roc_auc_score(actual == label, columns[label]) for label in truth}
+    areas = {
+        label: metrics.roc_auc_score(actual == label, columns[label]) for label in truth
+    }
     expected = label_figures(actual, predicted)
     expected |= confidence_figures(probabilities.max(axis=1), actual == predicted)
     expected["log_loss"] = metrics.log_loss(actual, padded, labels=labels)
@@ -114,8 +124,12 @@ def contender(truth: Any, answers: Any) -> Json:
 
 
 def comparison(rows: int, skill: tuple[float, float], slips: list[str]) -> Json:
-    truth = RNG.choice(["saadi", "hafez", "rumi", ABSTAINED], rows, p=[0.65, 0.2, 0.05, 0.1])
-    a, b = (np.where(RNG.random(rows) < s, truth, RNG.choice(slips, rows)) for s in skill)
+    truth = RNG.choice(
+        ["saadi", "hafez", "rumi", ABSTAINED], rows, p=[0.65, 0.2, 0.05, 0.1]
+    )
+    a, b = (
+        np.where(RNG.random(rows) < s, truth, RNG.choice(slips, rows)) for s in skill
+    )
     known = truth != ABSTAINED
     right_a, right_b = (a == truth)[known], (b == truth)[known]
     only_a, only_b = int(np.sum(right_a & ~right_b)), int(np.sum(right_b & ~right_a))
@@ -147,18 +161,33 @@ def comparison(rows: int, skill: tuple[float, float], slips: list[str]) -> Json:
 def spread(values: list[float]) -> Json:
     summary = stats.describe(values)
     low, high = summary.minmax
-    return {"mean": summary.mean, "std_dev": summary.variance**0.5, "min": low, "max": high}
+    return {
+        "mean": summary.mean,
+        "std_dev": summary.variance**0.5,
+        "min": low,
+        "max": high,
+    }
 
 
 def main() -> None:
     evaluations = {
         "two labels": evaluation(["spam", "ham"], {"ham": 70, "spam": 9}, 1.5, False),
         "tied scores": evaluation(["c", "a", "b"], {"a": 40, "b": 15, "c": 3}, 1, True),
-        "overconfident": evaluation(["a", "b", "c"], {"a": 8, "b": 35, "c": 4}, 60, False),
+        "overconfident": evaluation(
+            ["a", "b", "c"], {"a": 8, "b": 35, "c": 4}, 60, False
+        ),
         "only predicted": evaluation(["a", "b", "ghost"], {"a": 35, "b": 6}, 2, False),
         "not in the model": evaluation(["b", "c"], {"a": 5, "b": 30, "c": 9}, 2, False),
     }
-    splits = [(0, 1), (0, 9), (3, 12), (30, 31), (210, 260), (5, 900), (1_000_000, 1_003_000)]
+    splits = [
+        (0, 1),
+        (0, 9),
+        (3, 12),
+        (30, 31),
+        (210, 260),
+        (5, 900),
+        (1_000_000, 1_003_000),
+    ]
     cases = {
         "evaluations": evaluations,
         "folds": {
