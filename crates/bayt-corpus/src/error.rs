@@ -76,8 +76,12 @@ pub enum ErrorKind {
     LateKey(String),
     #[error("the {} column is empty", quote(.0))]
     EmptyCell(String),
-    #[error("the row has {found} of the table's {expected} cells")]
-    ShortRow { found: usize, expected: usize },
+    #[error("the row that starts {} has {found} of the table's {expected} cells", quote(.start))]
+    ShortRow { start: String, found: usize, expected: usize },
+    #[error("JSON Lines needs one valid JSON object a line, and this is {}", quote(.0))]
+    NotJsonObject(String),
+    #[error("the {} column is not text or plain numbers; convert it or remove it", quote(.0))]
+    ColumnType(String),
     #[error("the row has {found} cells, but the table has {expected}; {advice}")]
     LongRow { found: usize, expected: usize, advice: &'static str },
     #[error(

@@ -1,9 +1,13 @@
 //! Lines up files of labels by id.
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{ErrorKind, Labels, Reader, Result, error::InFile, formula};
+use crate::{
+    ErrorKind, Labels, Reader, Result,
+    error::InFile,
+    formula,
+    id_index::{ABSENT, IdIndex},
+};
 
 /// The rows whose id is in both of two files, in the first file's order.
 ///
@@ -56,8 +60,8 @@ impl Joined {
             share_labels([&mut first, &mut second].into_iter().chain(&mut truth).collect())?;
 
         let (in_second, in_truth) = rayon::join(
-            || first.partners(&second),
-            || truth.as_ref().map(|truth| first.partners(truth)),
+            || first.index.partners(&second.index),
+            || truth.as_ref().map(|truth| first.index.partners(&truth.index)),
         );
         let first_rows: Vec<u32> =
             (0..in_second.len() as u32).filter(|&row| in_second[row as usize] != ABSENT).collect();
@@ -80,7 +84,8 @@ impl Joined {
             mismatches.only_in_truth = truth.ids_outside(rows);
             mismatches.repeated_in_truth = truth.ids_at(&truth.repeated);
         }
-        (first.keys, second.keys) = Default::default();
+        // Freed before the results are made, to lower the peak of memory.
+        (first.index, second.index) = (IdIndex::new(), IdIndex::new());
         Ok(Self {
             labels,
             first: first.codes_at(&first_rows),
@@ -120,9 +125,6 @@ impl Joined {
     }
 }
 
-/// In place of a row, where a file lacks an id.
-const ABSENT: u32 = u32::MAX;
-
 /// One file in memory.
 struct Side {
     name: String,
@@ -130,21 +132,9 @@ struct Side {
     texts: Option<Strings>,
     labels: Labels,
     codes: Vec<Option<u32>>,
-    /// For each distinct id, 96 bits of its hash and then its first row, sorted.
-    ///
-    /// Sorted keys are merged in sequence, where a hash table would miss the cache on every
-    /// row. Among a billion ids, the chance that any two share a hash is below 1e-11.
-    keys: Vec<u128>,
+    index: IdIndex,
     /// The first row of each repeated id.
     repeated: Vec<u32>,
-}
-
-fn hash_of(key: u128) -> u128 {
-    key >> 32
-}
-
-fn row_of(key: u128) -> u32 {
-    key as u32
 }
 
 impl Side {
@@ -154,9 +144,9 @@ impl Side {
             tracing::warn!(file = ?name, "no id column, so rows are numbered from 1");
         }
         let (mut ids, mut texts) = (Strings::default(), reader.has_text().then(Strings::default));
-        let (mut codes, mut keys) = (Vec::new(), Vec::new());
+        let (mut codes, mut index) = (Vec::new(), IdIndex::new());
         while let Some(batch) = reader.next_batch()? {
-            if keys.len() + batch.len() >= ABSENT as usize {
+            if codes.len() + batch.len() >= ABSENT as usize {
                 return Err(ErrorKind::TooManyRows.of(&name));
             }
             for row in 0..batch.len() {
@@ -164,7 +154,7 @@ impl Side {
                 if id.is_empty() {
                     return Err(ErrorKind::EmptyCell("id".to_owned()).at(&name, batch.line(row)));
                 }
-                keys.push(xxh3_128(id.as_bytes()) << 32 | keys.len() as u128);
+                index.push(id);
                 ids.push(id);
                 if let Some(texts) = &mut texts {
                     texts.push(batch.text(row));
@@ -172,26 +162,8 @@ impl Side {
             }
             codes.extend(batch.codes);
         }
-        keys.par_sort_unstable();
-        let runs = keys.chunk_by(|&a, &b| hash_of(a) == hash_of(b));
-        let mut repeated: Vec<_> =
-            runs.filter(|run| run.len() > 1).map(|run| row_of(run[0])).collect();
-        repeated.sort_unstable();
-        keys.dedup_by_key(|key| hash_of(*key));
-        Ok(Self { name, ids, texts, labels: reader.labels().clone(), codes, keys, repeated })
-    }
-
-    /// For each row, the row of `other` with the same id.
-    fn partners(&self, other: &Self) -> Vec<u32> {
-        let mut partners = vec![ABSENT; self.codes.len()];
-        let mut others = other.keys.iter().copied().peekable();
-        for &key in &self.keys {
-            while others.next_if(|&other| hash_of(other) < hash_of(key)).is_some() {}
-            if let Some(other) = others.next_if(|&other| hash_of(other) == hash_of(key)) {
-                partners[row_of(key) as usize] = row_of(other);
-            }
-        }
-        partners
+        let repeated = index.remove_repeats();
+        Ok(Self { name, ids, texts, labels: reader.labels().clone(), codes, index, repeated })
     }
 
     fn codes_at(&self, rows: &[u32]) -> Vec<Option<u32>> {
@@ -204,10 +176,12 @@ impl Side {
 
     /// The distinct ids that are not at any of `rows`.
     fn ids_outside(&self, rows: &[u32]) -> Vec<String> {
+        if rows.iter().filter(|&&row| row != ABSENT).count() == self.codes.len() {
+            return Vec::new();
+        }
         let mut paired = vec![false; self.codes.len()];
         rows.iter().filter(|&&row| row != ABSENT).for_each(|&row| paired[row as usize] = true);
-        let mut outside: Vec<_> =
-            self.keys.iter().map(|&key| row_of(key)).filter(|&row| !paired[row as usize]).collect();
+        let mut outside: Vec<_> = self.index.rows().filter(|&row| !paired[row as usize]).collect();
         outside.sort_unstable();
         self.ids_at(&outside)
     }

@@ -12,6 +12,8 @@ pub(crate) struct Layout {
     pub label: Option<usize>,
     pub id: Option<usize>,
     pub extras: Vec<usize>,
+    /// Columns that a caller who wants them all does not get, as they cannot be text.
+    pub left_out: Vec<String>,
 }
 
 impl Layout {
@@ -34,7 +36,7 @@ impl Layout {
         if columns.all {
             extras.extend(0..width);
         }
-        Ok(Self { names, width, text, label, id, extras })
+        Ok(Self { names, width, text, label, id, extras, left_out: Vec::new() })
     }
 
     /// Drops the columns that nobody wants, for formats that can skip them.

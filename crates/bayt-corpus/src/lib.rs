@@ -25,6 +25,7 @@ mod error;
 mod formula;
 mod grid;
 mod header;
+mod id_index;
 mod join;
 mod labels;
 mod layout;

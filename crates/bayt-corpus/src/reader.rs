@@ -190,7 +190,11 @@ impl Reader {
     fn mend(&mut self, row: &mut [Span], buffer: &mut String, line: u64) -> Result<(), ErrorKind> {
         let (found, expected) = (row.len(), self.layout.width);
         if found < expected {
-            return Err(ErrorKind::ShortRow { found, expected });
+            return Err(ErrorKind::ShortRow {
+                start: row[0].of(buffer).to_owned(),
+                found,
+                expected,
+            });
         }
         let last_value = (expected..found).rfind(|&column| !is_blank(row[column].of(buffer)));
         let under_header = found <= self.layout.names.len();

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use hashbrown::HashSet;
 use polars::prelude::{DataFrame, IntoColumn, StringChunkedBuilder};
+use rayon::prelude::*;
 
 use crate::{
     Batch, Columns, ErrorKind, Labels, Output, ReadOptions, Reader, Result, Split, TableWriter,
@@ -19,6 +20,8 @@ pub struct Table {
     frame: DataFrame,
     /// The column names as they came. The frame's must be distinct, so they may differ.
     header: Vec<String>,
+    /// The columns of a typed input that cannot be text, such as lists.
+    left_out: Vec<String>,
     text: Option<usize>,
     labels: Labels,
     codes: Vec<Option<u32>>,
@@ -62,6 +65,7 @@ impl Table {
             name,
             frame,
             header,
+            left_out: reader.layout.left_out.clone(),
             text: reader.layout.text,
             labels: reader.labels().clone(),
             codes,
@@ -69,7 +73,7 @@ impl Table {
         })
     }
 
-    /// The cells as they came.
+    /// The cells as they came. Columns that cannot be text, such as lists, are not in it.
     pub fn frame(&self) -> &DataFrame {
         &self.frame
     }
@@ -116,6 +120,9 @@ impl Table {
     /// Neither file is replaced until both are written.
     pub fn write_split(&self, split: &Split, train: &Path, test: &Path, bom: bool) -> Result<()> {
         let input = Path::new(if self.name == source::STDIN { "-" } else { &self.name });
+        if let Some(column) = self.left_out.first() {
+            return Err(ErrorKind::ColumnType(column.clone()).of(&self.name));
+        }
         if train == test {
             return Err(
                 ErrorKind::Overwrite(train.display().to_string()).of(&test.to_string_lossy())
@@ -136,18 +143,21 @@ impl Table {
         columns: &[Vec<&str>],
         rows: &[usize],
     ) -> Result<Output> {
-        let mut encoder = writer.encoder();
-        self.header.iter().for_each(|name| encoder.verbatim(name));
-        encoder.end_row();
-        for chunk in rows.chunks(4096) {
-            for &row in chunk {
-                columns.iter().for_each(|column| encoder.verbatim(column[row]));
-                encoder.end_row();
+        let mut header = writer.encoder();
+        header.verbatim_row(self.header.iter().map(String::as_str));
+        writer.write(&header.into_bytes())?;
+        for round in rows.chunks(1 << 15) {
+            let encode = |rows: &[usize]| {
+                let mut encoder = writer.encoder();
+                rows.iter().for_each(|&row| {
+                    encoder.verbatim_row(columns.iter().map(|column| column[row]))
+                });
+                encoder.into_bytes()
+            };
+            for bytes in round.par_chunks(1 << 11).map(encode).collect::<Vec<_>>() {
+                writer.write(&bytes)?;
             }
-            let full = std::mem::replace(&mut encoder, writer.encoder());
-            writer.write(&full.into_bytes())?;
         }
-        writer.write(&encoder.into_bytes())?;
         writer.finish()
     }
 

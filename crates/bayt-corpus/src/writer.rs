@@ -113,7 +113,12 @@ impl RowEncoder {
         self.0.into_inner().expect(IN_MEMORY)
     }
 
-    pub(crate) fn verbatim(&mut self, cell: &str) {
+    /// Adds a row that is copied, not composed, and so is not guarded.
+    pub(crate) fn verbatim_row<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
+        self.0.write_record(cells).expect(IN_MEMORY);
+    }
+
+    fn verbatim(&mut self, cell: &str) {
         self.0.write_field(cell).expect(IN_MEMORY);
     }
 }

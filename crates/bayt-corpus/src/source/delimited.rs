@@ -59,6 +59,12 @@ pub(super) fn open(
             )
             .of(name));
         }
+        (Err(ErrorKind::NoColumn { wanted, columns: names, mut advice }), _) => {
+            if columns.label != Need::Required && wanted == "text" {
+                advice.insert_str(0, "pass --format lines if each line is one text, or else ");
+            }
+            return Err(ErrorKind::NoColumn { wanted, columns: names, advice }.of(name));
+        }
         (found, _) => found.in_file(name)?,
     };
     if let Some(&(bytes, line)) = skip.checked_sub(1).map(|header| &probe.ends[header]) {
@@ -76,7 +82,8 @@ impl Source for Delimited {
             let mut scanner = Scanner::new(block, self.dialect, self.text.line, self.text.ended);
             let mut grid = Grid::default();
             let mut multiline = Vec::new();
-            loop {
+            // A block that grew for one long row may hold millions of short ones too.
+            while scanner.at < Text::MAX_BLOCK {
                 let (start, line) = (scanner.at, scanner.line);
                 match scanner.row(&mut grid.cells).map_err(|kind| kind.at(&self.text.name, line))? {
                     Scanned::End => break,

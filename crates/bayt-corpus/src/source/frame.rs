@@ -1,9 +1,9 @@
 //! The rows of a polars `DataFrame`, which is also how Parquet and JSON Lines arrive.
 
-use polars::prelude::{Column, DataFrame, DataType, PolarsError, PolarsResult, StringChunked};
+use polars::prelude::{Column, DataFrame, DataType, PolarsResult, StringChunked};
 
 use super::{Opened, Request, Source, guard::guarded};
-use crate::{ErrorKind, MAX_TEXT_BYTES, Result, error::InFile, grid::Grid};
+use crate::{ErrorKind, MAX_TEXT_BYTES, Result, error::InFile, grid::Grid, layout::Layout};
 
 /// Columns of text, handed out a grid at a time.
 #[derive(Default)]
@@ -16,17 +16,34 @@ pub(super) struct Frame {
 }
 
 pub(crate) fn open(frame: DataFrame, request: &Request) -> Result<Opened> {
-    let layout = request.layout(frame.get_column_names())?.narrow();
+    let columns =
+        frame.columns().iter().map(|column| (column.name().as_str(), !column.dtype().is_nested()));
+    let layout = typed_layout(columns.collect(), request)?;
     Ok(Opened::new(Frame::new(request.name, &frame, &layout.names, 0)?, layout))
+}
+
+/// The layout of the wanted columns, given each name and whether its type can be text.
+pub(super) fn typed_layout(columns: Vec<(&str, bool)>, request: &Request) -> Result<Layout> {
+    let mut layout = request.layout(columns.iter().map(|(name, _)| name))?;
+    let is_plain = |&column: &usize| columns[column].1;
+    let name = |column: usize| columns[column].0.to_owned();
+    let unnamed = layout.extras.split_off(request.columns.extras.len());
+    let mut needed =
+        [layout.text, layout.label, layout.id].into_iter().flatten().chain(layout.extras.clone());
+    if let Some(column) = needed.find(|column| !is_plain(column)) {
+        return Err(ErrorKind::ColumnType(name(column)).of(request.name));
+    }
+    let (plain, others): (Vec<_>, Vec<_>) = unnamed.into_iter().partition(is_plain);
+    layout.extras.extend(plain);
+    layout.left_out = others.into_iter().map(name).collect();
+    Ok(layout.narrow())
 }
 
 impl Frame {
     pub fn new(name: &str, frame: &DataFrame, wanted: &[String], before: usize) -> Result<Self> {
         let as_text = |column: &String| {
-            guarded("text", || {
-                let text = frame.column(column).and_then(to_text);
-                text.map_err(|error| format!("in the \"{column}\" column, {error}"))
-            })
+            guarded("text", || to_text(frame.column(column)?))
+                .map_err(|_| ErrorKind::ColumnType(column.clone()))
         };
         let columns = wanted.iter().map(as_text).collect::<Result<_, _>>().in_file(name)?;
         Ok(Self { name: name.to_owned(), columns, next: 0, before })
@@ -60,17 +77,13 @@ impl Source for Frame {
 }
 
 fn to_text(column: &Column) -> PolarsResult<StringChunked> {
+    // pandas turns whole numbers into floats when one is missing, and 1.0 must stay "1".
+    fn floats(numbers: impl Iterator<Item = Option<impl ToString>>) -> StringChunked {
+        numbers.map(|number| Some(number?.to_string()).filter(|text| text != "NaN")).collect()
+    }
     match column.dtype() {
-        // pandas turns whole numbers into floats when one is missing, and 1.0 must stay "1".
-        DataType::Float64 => {
-            let text = |number: Option<f64>| {
-                number.filter(|number| !number.is_nan()).map(|number| number.to_string())
-            };
-            Ok(column.f64()?.iter().map(text).collect())
-        }
-        nested if nested.is_nested() => {
-            Err(PolarsError::ComputeError("the values are lists or records".into()))
-        }
+        DataType::Float32 => Ok(floats(column.f32()?.iter())),
+        DataType::Float64 => Ok(floats(column.f64()?.iter())),
         _ => Ok(column.cast(&DataType::String)?.str()?.clone()),
     }
 }

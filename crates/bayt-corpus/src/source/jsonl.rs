@@ -19,7 +19,7 @@ use crate::{
     grid::{Grid, is_blank},
 };
 
-const FORMAT: &str = "JSON Lines (one object a line)";
+const FORMAT: &str = "JSON Lines";
 
 struct Jsonl {
     text: Text,
@@ -110,9 +110,10 @@ impl Block {
     fn parse<T>(&self, name: &str, parse: impl Fn(&[u8]) -> Result<T, ErrorKind>) -> Result<T> {
         parse(self.json.as_bytes()).map_err(|kind| {
             let mut lines = self.json.lines().zip(&self.lines);
-            let fault =
-                lines.find_map(|(json, &line)| Some(parse(json.as_bytes()).err()?.at(name, line)));
-            fault.unwrap_or_else(|| kind.of(name))
+            match lines.find(|(json, _)| parse(json.as_bytes()).is_err()) {
+                Some((json, &line)) => ErrorKind::NotJsonObject(json.to_owned()).at(name, line),
+                None => kind.of(name),
+            }
         })
     }
 }

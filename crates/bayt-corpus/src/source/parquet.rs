@@ -4,10 +4,14 @@ use std::{fs::File, sync::Arc};
 
 use polars::{
     io::parquet::metadata::FileMetadataRef,
-    prelude::{ParallelStrategy, ParquetReader, PolarsResult, SerReader},
+    prelude::{ArrowDataType, ParallelStrategy, ParquetReader, PolarsResult, SerReader},
 };
 
-use super::{Opened, Progress, Request, Source, frame::Frame, guard::guarded};
+use super::{
+    Opened, Progress, Request, Source,
+    frame::{Frame, typed_layout},
+    guard::guarded,
+};
 use crate::{ErrorKind, Result, error::InFile, grid::Grid};
 
 const FORMAT: &str = "Parquet";
@@ -36,7 +40,8 @@ pub(super) fn open(file: File, request: &Request) -> Result<Opened> {
         Ok((reader.schema()?, Arc::clone(reader.get_metadata()?)))
     })
     .in_file(request.name)?;
-    let layout = request.layout(schema.iter_names())?.narrow();
+    let columns = schema.iter_values().map(|field| (field.name.as_str(), is_plain(&field.dtype)));
+    let layout = typed_layout(columns.collect(), request)?;
 
     let mut groups = Vec::new();
     let mut end = 0_usize;
@@ -93,5 +98,18 @@ impl Source for Parquet {
         self.next += rows;
         self.progress.set_share(self.next, self.metadata.num_rows);
         self.slice.next_grid()
+    }
+}
+
+/// Whether this build of polars can read the type and give it as text.
+fn is_plain(dtype: &ArrowDataType) -> bool {
+    use ArrowDataType as T;
+    match dtype {
+        T::Dictionary(_, values, _) => is_plain(values),
+        T::Int8 | T::Int16 | T::Int32 | T::Int64 | T::UInt8 | T::UInt16 | T::UInt32 | T::UInt64 => {
+            true
+        }
+        T::Utf8 | T::LargeUtf8 | T::Utf8View | T::Binary | T::LargeBinary | T::BinaryView => true,
+        other => matches!(other, T::Null | T::Boolean | T::Float32 | T::Float64),
     }
 }

@@ -28,6 +28,9 @@ pub(super) struct Text {
 }
 
 impl Text {
+    /// No row is added to a block that is already this long.
+    pub const MAX_BLOCK: usize = 2 * Grid::BYTES;
+
     pub fn new(stream: Stream, name: &str, encoding: Option<Encoding>) -> Self {
         let decoder = encoding.map_or(UTF_8, |encoding| encoding.0).new_decoder();
         let raw = Vec::with_capacity(READ_BYTES);
@@ -79,6 +82,7 @@ impl Text {
             self.grow()?;
         }
         let (lines, first) = (self.whole_lines(), self.line);
+        let lines = &lines[..line_end(lines, lines.len().min(Self::MAX_BLOCK)).1];
         let block = self.take(lines.len(), first + count_line_ends(lines));
         Ok((!block.is_empty()).then_some((block, first)))
     }

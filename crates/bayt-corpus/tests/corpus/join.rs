@@ -1,0 +1,62 @@
+use bayt_corpus::{Columns, Joined, Mismatches, Result};
+
+use crate::{assert_says, open};
+
+pub fn join(first: &str, second: &str, truth: Option<&str>) -> Result<Joined> {
+    let side = |name, file| open(name, file, "", &Columns::comparison());
+    Joined::new(
+        side("a.csv", first)?,
+        side("b.csv", second)?,
+        truth.map(|file| side("t.csv", file)).transpose()?,
+    )
+}
+
+#[test]
+fn rows_pair_by_id_and_the_rest_are_named() {
+    let first = "id,label\n7,z\n007,y\n2,\n7,y\n3,y\n7,y\n";
+    let second = "label,id\nx,2\ny,9\nz,007\nz,7\nx,9\n";
+    let joined =
+        join(first, second, Some("id,text,label\n2,two,y\n5,five,x\n7,seven,z\n5,again,x\n"))
+            .unwrap();
+    assert_eq!(joined.labels, ["x", "y", "z"]);
+    let rows: Vec<_> = (0..joined.len()).map(|row| (joined.id(row), joined.text(row))).collect();
+    assert_eq!(rows, [("7", "seven"), ("007", ""), ("2", "two")]);
+    assert_eq!(joined.first, [Some(2), Some(1), None]);
+    assert_eq!(joined.second, [Some(2), Some(2), Some(0)]);
+    assert_eq!(joined.truth, Some(vec![Some(2), None, Some(1)]));
+    let one = |id: &str| vec![id.to_owned()];
+    let expected = Mismatches {
+        only_in_first: one("3"),
+        only_in_second: one("9"),
+        repeated_in_first: one("7"),
+        repeated_in_second: one("9"),
+        missing_from_truth: one("007"),
+        only_in_truth: one("5"),
+        repeated_in_truth: one("5"),
+    };
+    assert_eq!(joined.mismatches, expected);
+}
+
+#[test]
+fn a_file_without_ids_counts_from_one() {
+    let joined =
+        join("tweet_id,prediction\n2,y\n1,x\n", "text,label\none,x\ntwo,y\n", None).unwrap();
+    assert_eq!((&joined.first, joined.text(0)), (&joined.second, "two"));
+}
+
+#[test]
+fn guarded_cells_join_with_their_source() {
+    let joined = join("id,label\n=A1,@me\n", "id,label\n'=A1,'@me\n", None).unwrap();
+    assert_eq!((joined.len(), joined.labels), (1, vec!["@me".to_owned()]));
+}
+
+#[test]
+fn labels_in_another_case_and_empty_ids_are_errors() {
+    let message = join("id,label\n1,hafez\n", "id,label\n1,Hafez\n", None).unwrap_err().to_string();
+    assert_says(&message, "b.csv: the label \"Hafez\"", "\"hafez\" (at a.csv:2)");
+    assert_says(
+        &join("id,label\n,x\n", "id,label\n1,x\n", None).unwrap_err().to_string(),
+        "a.csv:2: ",
+        "empty",
+    );
+}
