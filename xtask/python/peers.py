@@ -39,7 +39,9 @@ class ScikitLearn:
 
     def train(self, texts: list[str], labels: list[str], model: Path) -> None:
         with model.open("wb") as file:
-            pickle.dump(self.pipeline().fit(texts, labels), file, pickle.HIGHEST_PROTOCOL)
+            pickle.dump(
+                self.pipeline().fit(texts, labels), file, pickle.HIGHEST_PROTOCOL
+            )
 
     def predict(self, model: Path, texts: list[str]) -> list[str]:
         labels: list[str] = self.load(model).predict(texts).tolist()
@@ -48,7 +50,9 @@ class ScikitLearn:
     def score(self, model: Path, texts: list[str]) -> Scores:
         fitted = self.load(model)
         if hasattr(fitted, "predict_log_proba"):
-            return Scores(fitted.classes_.tolist(), fitted.predict_log_proba(texts), True)
+            return Scores(
+                fitted.classes_.tolist(), fitted.predict_log_proba(texts), True
+            )
         return votes(fitted.predict(texts).tolist())
 
     @staticmethod
@@ -79,7 +83,9 @@ class FastText:
         fitted.save_model(str(model))
 
     def predict(self, model: Path, texts: list[str]) -> list[str]:
-        best, _ = self.load(model).f.multilinePredict(list(map(line, texts)), 1, 0.0, "strict")
+        best, _ = self.load(model).f.multilinePredict(
+            list(map(line, texts)), 1, 0.0, "strict"
+        )
         return [self.label(tags[0]) for tags in best]
 
     def score(self, model: Path, texts: list[str]) -> Scores:
@@ -111,13 +117,22 @@ class VowpalWabbit:
         model.with_suffix(".json").write_text(json.dumps(list(numbers)))
         rows = list(zip((str(numbers[label]) for label in labels), texts, strict=True))
         # An online learner forgets the labels that come early in a sorted file.
-        shuffled = [rows[index] for index in np.random.default_rng(0).permutation(len(rows))]
+        shuffled = [
+            rows[index] for index in np.random.default_rng(0).permutation(len(rows))
+        ]
         self.run(shuffled, "--oaa", str(len(numbers)), "-b", "25", "-f", str(model))
 
     def predict(self, model: Path, texts: list[str]) -> list[str]:
         labels = json.loads(model.with_suffix(".json").read_text())
         with tempfile.NamedTemporaryFile("r") as numbers:
-            self.run([("", text) for text in texts], "-t", "-i", str(model), "-p", numbers.name)
+            self.run(
+                [("", text) for text in texts],
+                "-t",
+                "-i",
+                str(model),
+                "-p",
+                numbers.name,
+            )
             return [labels[int(number) - 1] for number in numbers]
 
     def score(self, model: Path, texts: list[str]) -> Scores:
@@ -152,7 +167,10 @@ def svm(characters: tuple[int, int] = (2, 6)) -> Any:
 
     features = make_union(
         TfidfVectorizer(
-            tokenizer=str.split, token_pattern=None, ngram_range=(1, 2), sublinear_tf=True
+            tokenizer=str.split,
+            token_pattern=None,
+            ngram_range=(1, 2),
+            sublinear_tf=True,
         ),
         TfidfVectorizer(analyzer="char", ngram_range=characters, sublinear_tf=True),
     )
@@ -183,14 +201,18 @@ def read_columns(path: Path, *names: str) -> list[list[str]]:
     with path.open(encoding="utf-8", newline="") as file:
         rows = csv.reader(file)
         header = next(rows)
-        columns: list[tuple[int, list[str]]] = [(header.index(name), []) for name in names]
+        columns: list[tuple[int, list[str]]] = [
+            (header.index(name), []) for name in names
+        ]
         for row in rows:
             for index, column in columns:
                 column.append(row[index])
     return [column for _, column in columns]
 
 
-def evaluate(scores: Scores, truth: list[str], groups: list[str] | None = None) -> dict[str, float]:
+def evaluate(
+    scores: Scores, truth: list[str], groups: list[str] | None = None
+) -> dict[str, float]:
     """Figures under the keys of `bayt evaluate --json`. A group's rows add their scores."""
     values, actual = scores.values, np.array(truth)
     if groups is not None:
@@ -198,10 +220,16 @@ def evaluate(scores: Scores, truth: list[str], groups: list[str] | None = None) 
         values, actual = np.zeros((len(first), len(scores.labels))), actual[first]
         np.add.at(values, group, scores.values)
     right = np.array(scores.labels)[values.argmax(axis=1)] == actual
-    figures = {"rows": len(right), "accuracy": float(right.mean())}
+    figures = {
+        "rows": len(right),
+        "correct": int(right.sum()),
+        "accuracy": float(right.mean()),
+    }
     if scores.are_log_probabilities:
         confidence = 1 / np.exp(values - values.max(axis=1, keepdims=True)).sum(axis=1)
-        gaps, _ = np.histogram(confidence, CALIBRATION_BINS, (0, 1), weights=right - confidence)
+        gaps, _ = np.histogram(
+            confidence, CALIBRATION_BINS, (0, 1), weights=right - confidence
+        )
         figures["calibration_error"] = float(np.abs(gaps).sum() / len(right))
     return figures
 

@@ -35,7 +35,10 @@ def write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
 def copy(source: Path, out: Path) -> None:
     for path in source.iterdir():
         opener = gzip.open if path.suffix == ".gz" else open
-        with opener(path, "rb") as old, (out / path.name.removesuffix(".gz")).open("wb") as new:
+        with (
+            opener(path, "rb") as old,
+            (out / path.name.removesuffix(".gz")).open("wb") as new,
+        ):
             shutil.copyfileobj(old, new)
     write(out / "one-line.csv", "text", islice(read(out / "test.csv", "text"), 1))
 
@@ -45,7 +48,11 @@ def federalist(source: Path, out: Path, withhold: int) -> None:
     papers = list(read(source / "train.csv", "text", "label"))
     withheld = [paper for paper in papers if paper[1] == "hamilton"][2::5][:withhold]
     disputed = ([text, "madison"] for [text] in read(source / "disputed.csv", "text"))
-    write(out / "train.csv", "text,label", (paper for paper in papers if paper not in withheld))
+    write(
+        out / "train.csv",
+        "text,label",
+        (paper for paper in papers if paper not in withheld),
+    )
     write(out / "withheld.csv", "text,label", withheld)
     write(out / "disputed.csv", "text,label", disputed)
 
@@ -75,7 +82,10 @@ def shuffled(out: Path) -> None:
     ids = list(range(1, SHUFFLED_ROWS + 1))
     for name, changed in [("a.csv", 0.0), ("b.csv", 0.1)]:
         rng.shuffle(ids)
-        rows = ((id_, ("hafez", "saadi")[(id_ % 5 < 3) ^ (rng.random() < changed)]) for id_ in ids)
+        rows = (
+            (id_, ("hafez", "saadi")[(id_ % 5 < 3) ^ (rng.random() < changed)])
+            for id_ in ids
+        )
         write(out / name, "id,label", rows)
 
 
@@ -90,7 +100,9 @@ def main(corpora: Path, folder: Path) -> None:
             case "federalist-withheld":
                 federalist(corpora / "federalist", out, withhold=10)
             case "poets67-tenfold":
-                rows = list(read(corpora / "poets67/train.csv.gz", "text", "label", "poem"))
+                rows = list(
+                    read(corpora / "poets67/train.csv.gz", "text", "label", "poem")
+                )
                 write(out / "train.csv", "text,label,poem", tenfold(rows))
             case "shuffled":
                 shuffled(out)

@@ -22,19 +22,27 @@ def pipe(rows: Rows, header: list[str], *arguments: str) -> Iterator[bytes]:
     table = io.StringIO()
     if rows := list(rows):
         csv.writer(table).writerows([header, *rows])
-        yield subprocess.check_output(["bayt", *arguments], input=table.getvalue().encode())
+        yield subprocess.check_output(
+            ["bayt", *arguments], input=table.getvalue().encode()
+        )
 
 
-def main(training: str, model: str, unlabelled: str, output: str, *options: str) -> None:
+def main(
+    training: str, model: str, unlabelled: str, output: str, *options: str
+) -> None:
     spark = SparkSession.builder.appName("bayt").getOrCreate()
-    reader = spark.read.options(header=True, escape='"', multiLine=True, mode="FAILFAST")
+    reader = spark.read.options(
+        header=True, escape='"', multiLine=True, mode="FAILFAST"
+    )
 
     def train(rows: Rows) -> Iterator[bytes]:
         command = ["train", "-", "-o", "-", "--preset", "classic", "--shard", *options]
         return pipe(rows, ["text", "label"], *command)
 
     def predict(rows: Rows) -> Iterator[list[str]]:
-        for labels in pipe(rows, ["id", "text"], "predict", SparkFiles.get(Path(model).name), "-"):
+        for labels in pipe(
+            rows, ["id", "text"], "predict", SparkFiles.get(Path(model).name), "-"
+        ):
             yield from list(csv.reader(io.StringIO(labels.decode())))[1:]
 
     partitions = spark.sparkContext.defaultParallelism
@@ -49,7 +57,9 @@ def main(training: str, model: str, unlabelled: str, output: str, *options: str)
 
     spark.sparkContext.addFile(model)
     rows = reader.csv(unlabelled).select("id", "text").repartition(partitions).rdd
-    labels = spark.createDataFrame(rows.mapPartitions(predict), "id string, label string")
+    labels = spark.createDataFrame(
+        rows.mapPartitions(predict), "id string, label string"
+    )
     labels.write.csv(output, header=True, escape='"')
 
 

@@ -23,7 +23,9 @@ HAN = re.compile("[\u4e00-\u9fff]")
 
 
 def normalise(text: str) -> str:
-    text = DROPPED.sub("", unicodedata.normalize("NFKC", text).casefold().translate(PERSIAN))
+    text = DROPPED.sub(
+        "", unicodedata.normalize("NFKC", text).casefold().translate(PERSIAN)
+    )
     return " ".join(PUNCTUATION.sub(r" \g<0> ", text).split())
 
 

@@ -19,6 +19,7 @@ pub struct Bayt {
 #[derive(Deserialize)]
 pub struct Evaluation {
     pub rows: u64,
+    pub correct: u64,
     pub accuracy: f64,
     pub calibration_error: Option<f64>,
     /// The benchmark's peers leave this out.
@@ -91,11 +92,4 @@ impl Bayt {
 pub fn succeeded(command: &str, status: ExitStatus) -> bool {
     let compares = command.split_whitespace().any(|word| word == "compare");
     status.success() || (compares && status.code() == Some(1))
-}
-
-impl Evaluation {
-    /// How many rows got the right label.
-    pub fn correct(&self) -> u64 {
-        (self.accuracy * self.rows as f64).round() as u64
-    }
 }

@@ -131,7 +131,7 @@ fn results(trials: &[Trial; 3]) -> Table {
             table.row(name, cells.map(|cell| cell.unwrap_or(BLANK.into())));
         }
     };
-    let accuracy = |e: &Evaluation| format!("{}/{} {}", e.correct(), e.rows, percent(e.accuracy));
+    let accuracy = |e: &Evaluation| format!("{}/{} {}", e.correct, e.rows, percent(e.accuracy));
     row("accuracy", &|trial| Some(accuracy(&trial.plain)));
     row("  on lines not in training", &|trial| trial.unseen.as_ref().map(accuracy));
     row("  when split by poem", &|trial| trial.by_poem.as_ref().map(accuracy));

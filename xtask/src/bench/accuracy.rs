@@ -71,11 +71,12 @@ fn federalist(lab: &mut Lab) -> Result<()> {
         "Those ten given to Hamilton",
     ];
     let mut table = header(&PRESETS);
-    let count = |result: Evaluation| format!("{} of {}", result.correct(), result.rows);
+    let count = |result: Evaluation| format!("{} of {}", result.correct, result.rows);
     for (name, row) in names.iter().zip(rows) {
         table.row(name, row.into_iter().map(|result| result.map_or(BLANK.into(), count)));
     }
-    print!("\n### The Federalist Papers\n\n{table}");
+    println!("\n### The Federalist Papers\n\n{table}");
+    println!("The peers keep their settings for short texts, which do not suit long ones.");
     Ok(())
 }
 
@@ -86,7 +87,7 @@ fn header(presets: &[Tool]) -> Table {
 /// Trains the presets and the peers on a set, and gives a row for each of its test files.
 fn study(lab: &mut Lab, presets: &[Tool], set: &str, files: &[&str]) -> Result<Vec<Row>> {
     lab.prepare(set)?;
-    let peers = lab.python("study.py", &format!("{set} {}", files.join(" ")));
+    let peers = lab.python("peers", "study.py", &format!("{set} {}", files.join(" ")))?;
     let peers: Option<Vec<Row>> = peers.map(read_json).transpose()?;
     let mut peers = peers.unwrap_or_default().into_iter();
     let mut rows = Vec::new();

@@ -41,8 +41,7 @@ pub struct Lab<'a> {
     dir: PathBuf,
     corpora: PathBuf,
     bayt: PathBuf,
-    /// The peers' Python, unless they are skipped.
-    python: Option<PathBuf>,
+    peers: bool,
     /// The jobs that have run, by their command.
     costs: HashMap<String, Cost>,
 }
@@ -55,14 +54,14 @@ impl<'a> Lab<'a> {
             corpora: corpora().context("set BAYT_DATA to the folder that holds the corpora")?,
             dir: project.output("bench")?,
             bayt: project.build("release")?,
-            python: peers.then(|| project.venv("peers")).transpose()?.map(|bin| bin.join("python")),
+            peers,
             costs: HashMap::new(),
         })
     }
 
     /// Whether a tool takes part in this run.
     pub fn has(&self, tool: Tool) -> bool {
-        !tool.is_peer || self.python.is_some()
+        !tool.is_peer || self.peers
     }
 
     /// Lays out a corpus, unless an earlier run did.
@@ -109,19 +108,23 @@ impl<'a> Lab<'a> {
         command
     }
 
-    /// A command that runs one of the peers' scripts, unless they are skipped.
-    pub fn python(&self, script: &str, words: &str) -> Option<Command> {
-        let mut command = Command::new(self.python.as_ref()?);
+    /// A command that runs a peer's script in a virtual environment, unless peers are skipped.
+    pub fn python(&self, venv: &str, script: &str, words: &str) -> Result<Option<Command>> {
+        if !self.peers {
+            return Ok(None);
+        }
+        let mut command = Command::new(self.project.venv(venv)?.join("python"));
         command.arg(self.project.script(script)).args(words.split_whitespace());
         command.current_dir(&self.dir).env("OMP_NUM_THREADS", THREADS.to_string());
-        Some(command)
+        Ok(Some(command))
     }
 
     fn command(&self, tool: Tool, words: &str, threads: u8) -> Result<Command> {
         if !tool.is_peer {
             return Ok(self.bayt(words, threads));
         }
-        self.python("peers.py", &format!("{} {words}", tool.name)).context("the peers are skipped")
+        self.python("peers", "peers.py", &format!("{} {words}", tool.name))?
+            .context("the peers are skipped")
     }
 
     fn training(&self, tool: Tool, set: &str, threads: u8) -> Result<Command> {

@@ -78,7 +78,7 @@ pub fn library(lab: &Lab) -> Result<()> {
         ours.push(read_json(
             cmd!(sh, "cargo run -q --release -p bayt-core --example latency").into(),
         )?);
-        theirs.extend(lab.python("latency.py", "").map(read_json::<f64>).transpose()?);
+        theirs.extend(lab.python("peers", "latency.py", "")?.map(read_json::<f64>).transpose()?);
     }
     let time = |nanoseconds| median(nanoseconds) / 1e9;
     let theirs = (!theirs.is_empty()).then(|| time(theirs));
