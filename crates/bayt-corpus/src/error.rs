@@ -74,6 +74,8 @@ pub enum ErrorKind {
     SameColumn(String),
     #[error("the key {} is not in the opening lines; give it in the first row too", quote(.0))]
     LateKey(String),
+    #[error("this row repeats the header, as when files are joined end to end; remove it")]
+    RepeatedHeader,
     #[error("the {} column is empty", quote(.0))]
     EmptyCell(String),
     #[error("the row that starts {} has {found} of the table's {expected} cells", quote(.start))]

@@ -16,6 +16,7 @@ const PARTS: usize = 256;
 
 /// The ids of one file, known by 104 bits of their hash. Among a billion ids, the chance
 /// that any two share those bits is below 1e-13.
+#[derive(Default)]
 pub(crate) struct IdIndex {
     parts: Vec<Vec<Key>>,
     rows: u32,
@@ -35,16 +36,18 @@ impl Key {
 }
 
 impl IdIndex {
-    pub fn new() -> Self {
-        Self { parts: vec![Vec::new(); PARTS], rows: 0 }
-    }
-
-    /// Adds the next row's id.
-    pub fn push(&mut self, id: &str) {
-        let hash = xxh3_128(id.as_bytes());
-        let key = Key { hash: hash as u64, more_hash: (hash >> 64) as u32, row: self.rows };
-        self.parts[(hash >> 96) as usize % PARTS].push(key);
-        self.rows += 1;
+    /// Indexes fewer than [`ABSENT`] ids, given in the order of their rows.
+    pub fn new<'a>(ids: impl ExactSizeIterator<Item = &'a str>) -> Self {
+        // With a little to spare, no part of a large index has to grow.
+        let (rows, share) = (ids.len() as u32, ids.len() / PARTS);
+        let mut parts: Vec<_> =
+            (0..PARTS).map(|_| Vec::with_capacity(share + share / 16)).collect();
+        for (id, row) in ids.zip(0..rows) {
+            let hash = xxh3_128(id.as_bytes());
+            let key = Key { hash: hash as u64, more_hash: (hash >> 64) as u32, row };
+            parts[(hash >> 96) as usize % PARTS].push(key);
+        }
+        Self { parts, rows }
     }
 
     /// Keeps only the first row of each id. Returns, in order, those of the ids that had more.

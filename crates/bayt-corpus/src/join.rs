@@ -85,7 +85,7 @@ impl Joined {
             mismatches.repeated_in_truth = truth.ids_at(&truth.repeated);
         }
         // Freed before the results are made, to lower the peak of memory.
-        (first.index, second.index) = (IdIndex::new(), IdIndex::new());
+        (first.index, second.index) = Default::default();
         Ok(Self {
             labels,
             first: first.codes_at(&first_rows),
@@ -131,7 +131,8 @@ struct Side {
     ids: Strings,
     texts: Option<Strings>,
     labels: Labels,
-    codes: Vec<Option<u32>>,
+    /// [`ABSENT`] for an abstention, which takes half the memory of an `Option`.
+    codes: Vec<u32>,
     index: IdIndex,
     /// The first row of each repeated id.
     repeated: Vec<u32>,
@@ -144,7 +145,7 @@ impl Side {
             tracing::warn!(file = ?name, "no id column, so rows are numbered from 1");
         }
         let (mut ids, mut texts) = (Strings::default(), reader.has_text().then(Strings::default));
-        let (mut codes, mut index) = (Vec::new(), IdIndex::new());
+        let mut codes = Vec::new();
         while let Some(batch) = reader.next_batch()? {
             if codes.len() + batch.len() >= ABSENT as usize {
                 return Err(ErrorKind::TooManyRows.of(&name));
@@ -154,20 +155,22 @@ impl Side {
                 if id.is_empty() {
                     return Err(ErrorKind::EmptyCell("id".to_owned()).at(&name, batch.line(row)));
                 }
-                index.push(id);
                 ids.push(id);
                 if let Some(texts) = &mut texts {
                     texts.push(batch.text(row));
                 }
             }
-            codes.extend(batch.codes);
+            codes.extend(batch.codes.iter().map(|code| code.unwrap_or(ABSENT)));
         }
+        let mut index = IdIndex::new((0..codes.len() as u32).map(|row| ids.get(row)));
         let repeated = index.remove_repeats();
         Ok(Self { name, ids, texts, labels: reader.labels().clone(), codes, index, repeated })
     }
 
     fn codes_at(&self, rows: &[u32]) -> Vec<Option<u32>> {
-        rows.par_iter().map(|&row| self.codes.get(row as usize).copied().flatten()).collect()
+        rows.par_iter()
+            .map(|&row| self.codes.get(row as usize).copied().filter(|&code| code != ABSENT))
+            .collect()
     }
 
     fn ids_at<'a>(&self, rows: impl IntoIterator<Item = &'a u32>) -> Vec<String> {
@@ -199,10 +202,11 @@ fn share_labels(sides: Vec<&mut Side>) -> Result<Vec<String>> {
     let rank =
         |code: u32| sorted.partition_point(|label| *label < shared.names()[code as usize]) as u32;
     for (side, recoding) in sides.into_iter().zip(recodings) {
-        let ranks: Vec<_> = recoding.into_iter().map(|code| code.map(rank)).collect();
+        let ranks: Vec<_> = recoding.into_iter().map(|code| code.map_or(ABSENT, rank)).collect();
         side.codes
-            .par_iter_mut()
-            .for_each(|code| *code = code.and_then(|code| ranks[code as usize]));
+            .iter_mut()
+            .filter(|code| **code != ABSENT)
+            .for_each(|code| *code = ranks[*code as usize]);
     }
     Ok(sorted)
 }

@@ -24,6 +24,7 @@ pub struct Reader {
     delimiter: char,
     columns: Columns,
     spill: Option<Spill>,
+    has_header: bool,
     progress: Progress,
     labels: Labels,
     labels_before: usize,
@@ -74,6 +75,7 @@ impl Reader {
             delimiter,
             columns: columns.clone(),
             spill: options.spill,
+            has_header: !options.no_header,
             progress: request.progress,
             labels: Labels::default(),
             labels_before: 0,
@@ -152,6 +154,9 @@ impl Reader {
             if row.iter().any(|cell| cell.len() > MAX_TEXT_BYTES) {
                 return Err(ErrorKind::TooLong.at(&self.name, line));
             }
+            if self.repeats_header(row, &buffer) {
+                return Err(ErrorKind::RepeatedHeader.at(&self.name, line));
+            }
             codes.push(self.label(row, &buffer, line).map_err(|kind| kind.at(&self.name, line))?);
             cells.push(self.layout.text.map(|column| row[column]).unwrap_or_default());
             cells.push(match self.layout.id {
@@ -184,6 +189,15 @@ impl Reader {
             return Err(ErrorKind::EmptyCell(self.layout.names[column].trim().to_owned()));
         }
         Ok(code)
+    }
+
+    /// The first cell may hold another file's byte-order mark. A lone cell may be a real text.
+    #[inline]
+    fn repeats_header(&self, row: &[Span], buffer: &str) -> bool {
+        let is_name = |column: usize| {
+            row[column].of(buffer).trim_start_matches('\u{feff}') == self.layout.names[column]
+        };
+        self.has_header && self.layout.width > 1 && (0..self.layout.width).rev().all(is_name)
     }
 
     /// Deals with a row that does not have one cell for each named column.

@@ -55,6 +55,7 @@ fn rows_are_never_merged_cut_or_shifted() {
         ("1,hello, world,a\n", "has 4 cells"),
         ("1,hello, world,\n", "has 4 cells"),
         ("1,hello\n", "has 2 of"),
+        ("\u{feff}id,text,label\n", "repeats the header"),
         ("1,\"hello,a\n2,world,b\n", "never closes"),
         ("1,\"hello,a\n2,say \"hi\",b\n", "closes it on line 4"),
         ("1,\"hello,a\n2,fine,b\n3,a disk of 5\",b\n", "closes on line 5"),
