@@ -142,7 +142,7 @@ impl Side {
     fn read(mut reader: Reader) -> Result<Self> {
         let name = reader.name().to_owned();
         if !reader.has_id() {
-            tracing::warn!(file = ?name, "no id column, so rows are numbered from 1");
+            tracing::warn!("{name}: there is no id column, so rows are numbered from 1");
         }
         let (mut ids, mut texts) = (Strings::default(), reader.has_text().then(Strings::default));
         let mut codes = Vec::new();

@@ -30,6 +30,23 @@ impl Labels {
         labels
     }
 
+    /// Fails if two of a model's labels are spellings of one, as they can be when its parts were
+    /// trained apart. `file` is the model's name.
+    pub fn check_distinct<'a>(
+        names: impl IntoIterator<Item = &'a str>,
+        file: &str,
+    ) -> crate::Result<()> {
+        let mut by_likeness = HashMap::new();
+        for name in names {
+            if let Some(known) = by_likeness.insert(likeness(name), name) {
+                let (label, known) = (name.to_owned(), known.to_owned());
+                let origin = "in another part".to_owned();
+                return Err(ErrorKind::SimilarLabels { label, known, origin }.of(file));
+            }
+        }
+        Ok(())
+    }
+
     /// The labels, in the order of their codes.
     pub fn names(&self) -> &[String] {
         &self.names

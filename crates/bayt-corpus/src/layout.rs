@@ -124,7 +124,8 @@ impl Role {
         let comparing = purpose == Purpose::Comparison;
         let mut found = matching(names, |key| key == self.name);
         if let Some(given) = (self.given)(options) {
-            let may_differ = comparing && (!found.is_empty() || self.name == TEXT.name);
+            let may_differ = purpose == Purpose::SecondFile
+                || (comparing && (!found.is_empty() || self.name == TEXT.name));
             match find_named(names, given) {
                 Err(ErrorKind::NoColumn { .. }) if may_differ => {}
                 named => return named.map(Some),

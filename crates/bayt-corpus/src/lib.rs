@@ -43,7 +43,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use join::{Joined, Mismatches};
 pub use labels::Labels;
 pub use options::{Columns, Delimiter, Encoding, Format, Need, ReadOptions, Spill};
-pub use output::Output;
+pub use output::{Output, is_stdout};
 pub use polars;
 pub use reader::Reader;
 pub use source::Progress;

@@ -81,6 +81,12 @@ impl Columns {
         }
     }
 
+    /// The same columns, from a file that is read with another file's options. Where it lacks a
+    /// column that they name, it may have it under its usual name, or not at all if optional.
+    pub fn of_second_file(self) -> Self {
+        Self { purpose: Purpose::SecondFile, ..self }
+    }
+
     /// Adds named columns.
     pub fn with_extras(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.extras.extend(names.into_iter().map(Into::into));
@@ -104,6 +110,7 @@ pub(crate) enum Purpose {
     General,
     Training,
     Comparison,
+    SecondFile,
 }
 
 /// The format of a file. Any of them may be gzipped.

@@ -117,7 +117,8 @@ impl Sink {
     }
 }
 
-fn is_stdout(path: &Path) -> bool {
+/// Whether an output with this name goes to standard output.
+pub fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 

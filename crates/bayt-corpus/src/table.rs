@@ -111,6 +111,11 @@ impl Table {
         &self.codes
     }
 
+    /// A row's label in its one spelling, or `""` if it has none.
+    pub fn label(&self, row: usize) -> &str {
+        self.codes[row].map_or("", |code| &self.labels()[code as usize])
+    }
+
     /// The line on which each row starts.
     pub fn lines(&self) -> &[u64] {
         &self.lines

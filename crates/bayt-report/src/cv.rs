@@ -19,6 +19,8 @@ pub struct CvReport {
     pub seed: u64,
     /// The column whose groups were kept together.
     pub group: Option<String>,
+    /// The column whose groups got one verdict each; the figures then count groups.
+    pub by: Option<String>,
     /// The figures, whose keys stand at the top level in JSON.
     #[serde(flatten)]
     pub summary: CrossValidation,
@@ -27,13 +29,14 @@ pub struct CvReport {
 impl Report for CvReport {
     fn text(&self) -> String {
         let CrossValidation { rows, folds, .. } = &self.summary;
-        let (data, rows) = (fence(&self.data), counted(*rows, "row"));
+        let (unit, units) = if self.by.is_some() { ("group", "Groups") } else { ("row", "Rows") };
+        let (data, rows) = (fence(&self.data), counted(*rows, unit));
         let mut screen = Screen::default();
         screen.heading(&format!("{} on {data}: {rows} in {} folds", self.preset, folds.len()));
         screen.figures(self.headline());
 
         let mut table = Table::new(
-            ["Fold", "Rows", "Accuracy", "Macro F1", "Log loss", "Calibration error"].map(right),
+            ["Fold", units, "Accuracy", "Macro F1", "Log loss", "Calibration error"].map(right),
         );
         for (number, fold) in (1..).zip(folds) {
             table.row([

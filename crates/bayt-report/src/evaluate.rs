@@ -20,8 +20,8 @@ pub struct EvaluateReport {
     pub data: String,
     /// The column whose groups got one verdict each; the figures then count groups.
     pub by: Option<String>,
-    /// The rows left out because they have no true label.
-    pub unlabelled_rows: u64,
+    /// The rows left out because the model was trained on their text.
+    pub seen_rows: u64,
     /// The evaluated rows in which the model knew no feature, and so gave the prior.
     pub prior_only_rows: u64,
     /// The figures, whose keys stand at the top level in JSON.
@@ -108,7 +108,7 @@ impl EvaluateReport {
         let never_predicted = labels().filter(|label| label.predicted == 0).count() as u64;
         let never_true = labels().filter(|label| label.support == 0).count() as u64;
         let notes = [
-            (self.unlabelled_rows, "row", "had no true label and went unscored"),
+            (self.seen_rows, "row", "went unscored, as the training file has the same text"),
             (self.prior_only_rows, self.unit(), "had nothing the model knows, and got the prior"),
             (never_predicted, "label", "never predicted: precision is 0/0, which counts as 0"),
             (never_true, "label", "predicted but never true: recall is 0/0, which counts as 0"),

@@ -14,7 +14,7 @@
 //!     model: "spam.bayt".into(),
 //!     data: "test.csv".into(),
 //!     by: None,
-//!     unlabelled_rows: 0,
+//!     seen_rows: 0,
 //!     prior_only_rows: 0,
 //!     evaluation: evaluator.finish()?,
 //! };
@@ -44,6 +44,7 @@ pub use compare::{CompareReport, Difference, IdProblems};
 pub use cv::CvReport;
 pub use evaluate::{EvaluateReport, Mistake};
 pub use explain::{ExplainReport, LabelScore, Piece};
+pub use format::counted;
 pub use inspect::{InspectReport, LabelSummary, TellingWord};
 pub use sanitize::sanitize;
 

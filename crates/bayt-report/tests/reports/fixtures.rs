@@ -26,7 +26,7 @@ pub fn evaluate(labels: &[&str]) -> EvaluateReport {
         model: labels[0].into(),
         data: labels[0].into(),
         by: Some(labels[0].into()),
-        unlabelled_rows: 0,
+        seen_rows: 0,
         prior_only_rows: 0,
         evaluation: evaluator.finish().unwrap(),
     }
@@ -35,7 +35,14 @@ pub fn evaluate(labels: &[&str]) -> EvaluateReport {
 pub fn cv(name: &str) -> CvReport {
     let folds = [evaluate(&["a", "b"]).evaluation, evaluate(&["a", "b", "c"]).evaluation];
     let summary = CrossValidation::of(&folds).unwrap();
-    CvReport { data: name.into(), preset: name.into(), seed: 1, group: Some(name.into()), summary }
+    CvReport {
+        data: name.into(),
+        preset: name.into(),
+        seed: 1,
+        group: Some(name.into()),
+        by: None,
+        summary,
+    }
 }
 
 /// Both are right on one row; then only A is on `wins_a` rows, and only B on `wins_b`.

@@ -1,0 +1,95 @@
+//! `bayt train`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use bayt_core::Trainer;
+use bayt_corpus::{Columns, Labels, Reader};
+use bayt_report::counted;
+
+use crate::{
+    input::{self, InputArgs},
+    log, model_file,
+    settings::ModelArgs,
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bayt train verses.csv -o poets.bayt --group poem
+  bayt train essays/ -o authors.bayt --preset style
+  bayt train reviews.csv -o reviews.bayt --preset classic --word-ngrams 1-2")]
+pub struct Args {
+    /// Files or folders of labelled texts, or - for standard input
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// Where to write the model
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// Write classic counts for `bayt merge`, which may lack some labels
+    #[arg(long)]
+    shard: bool,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let inputs = input::inputs(args.data.iter().chain(&args.model.stop_words))?;
+    let settings = args.model.settings(&args.input)?;
+    if args.shard {
+        // Settings that cannot make a shard are refused before any row is read.
+        Trainer::new(settings.clone())?.into_counts().context("--shard")?;
+    }
+    let mut trainer = Trainer::new(settings)?;
+    let mut output = model_file::create(&args.output, &inputs)?;
+
+    let columns = Columns::training().with_extras(&args.model.group);
+    let (mut labels, mut rows) = (Labels::default(), 0);
+    for path in &args.data {
+        let reader = match args.data.len() {
+            1 => Reader::open(path, &args.input.options(), &columns)?,
+            _ => args.input.open(path, &columns)?,
+        };
+        let mut reader = reader.with_labels(labels);
+        rows += learn(&mut trainer, &mut reader, args.model.group.is_some())?;
+        labels = reader.labels().clone();
+    }
+
+    let skipped = trainer.skipped();
+    let files = || args.data.iter().map(|path| input::name(path)).collect::<Vec<_>>().join(", ");
+    let spinner = log::progress("Building the model", None);
+    let made = if args.shard {
+        output.put(trainer.into_counts().with_context(files)?.as_bytes())?;
+        "a shard".to_owned()
+    } else {
+        let model = trainer.finish().with_context(files)?;
+        output.put(model.as_bytes())?;
+        counted(model.labels().len() as u64, "label")
+    };
+    output.commit()?;
+    drop(spinner);
+
+    let skipped_note = match skipped {
+        0 => String::new(),
+        _ => format!(", and skipped {}", counted(skipped, "empty text")),
+    };
+    tracing::info!("Learned {made} from {}{skipped_note}.", counted(rows - skipped, "row"));
+    Ok(())
+}
+
+/// Gives the trainer every row, and counts them.
+fn learn(trainer: &mut Trainer, reader: &mut Reader, grouped: bool) -> Result<u64> {
+    let (file, bar) = (reader.name().to_owned(), input::progress(reader, "Reading"));
+    let mut rows = 0;
+    input::each_batch(reader, &bar, |batch| {
+        rows += batch.len() as u64;
+        (0..batch.len()).try_for_each(|row| {
+            let group = if grouped { batch.extra(0, row) } else { "" };
+            trainer
+                .add_in_group(batch.text(row), batch.label(row), group)
+                .with_context(|| format!("{file}:{}", batch.line(row)))
+        })
+    })?;
+    Ok(rows)
+}

@@ -1,0 +1,164 @@
+//! The options of every command that reads rows, and the loop that reads them.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use bayt_corpus::{Batch, Columns, Delimiter, Encoding, Format, Need, ReadOptions, Reader, Spill};
+use indicatif::ProgressBar;
+
+use crate::log;
+
+/// How to read the rows.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input options")]
+pub struct InputArgs {
+    /// The column of texts [default: text, or a usual name for it]
+    #[arg(long, value_name = "COL")]
+    text_column: Option<String>,
+    /// The column of labels [default: label, or a usual name for it]
+    #[arg(long, value_name = "COL")]
+    label_column: Option<String>,
+    /// The column of ids [default: id; without one, rows count from 1]
+    #[arg(long, value_name = "COL")]
+    id_column: Option<String>,
+    /// csv, tsv, jsonl, parquet, xlsx or lines [default: by extension or content]
+    #[arg(long)]
+    format: Option<Format>,
+    /// One character, or "tab" [default: comma, semicolon or tab, as the header shows]
+    #[arg(long, value_name = "CHAR")]
+    delimiter: Option<Delimiter>,
+    /// Such as windows-1256 or windows-1252 [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// The first row is data, and the columns are named 1, 2, 3 and so on
+    #[arg(long)]
+    no_header: bool,
+    /// Quotes are ordinary characters
+    #[arg(long)]
+    no_quoting: bool,
+    /// A quoted cell is one text even if its lines look like rows
+    #[arg(long, conflicts_with = "no_quoting")]
+    trust_quotes: bool,
+    /// The sheet of a workbook [default: the one that has the columns]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Join values past the last named column back onto the text, or ignore them
+    #[arg(long, value_name = "join|ignore")]
+    spill: Option<Spill>,
+}
+
+impl InputArgs {
+    /// The options for a command's only file.
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            format: self.format,
+            text_column: self.text_column.clone(),
+            label_column: self.label_column.clone(),
+            id_column: self.id_column.clone(),
+            delimiter: self.delimiter,
+            encoding: self.encoding,
+            no_header: self.no_header,
+            no_quoting: self.no_quoting,
+            trust_quotes: self.trust_quotes,
+            sheet: self.sheet.clone(),
+            spill: self.spill,
+        }
+    }
+
+    /// The options for one file among several.
+    pub fn options_for(&self, path: &Path, columns: &Columns) -> ReadOptions {
+        unless_utf8(self.options(), path, columns)
+    }
+
+    /// Opens one file among several.
+    pub fn open(&self, path: &Path, columns: &Columns) -> Result<Reader> {
+        Ok(Reader::open(path, &self.options_for(path, columns), columns)?)
+    }
+
+    /// The lines of a plain text file that goes with the rows.
+    pub fn lines(&self, path: &Path) -> Result<Vec<String>> {
+        lines(path, self.encoding)
+    }
+}
+
+/// The columns of a file whose labels and ids do not matter.
+pub fn text_only() -> Columns {
+    Columns::new(Need::Required, Need::Unused, Need::Unused)
+}
+
+/// The lines of a plain text file, without the white space at their ends.
+pub fn lines(path: &Path, encoding: Option<Encoding>) -> Result<Vec<String>> {
+    let options = ReadOptions { format: Some(Format::Lines), encoding, ..ReadOptions::default() };
+    let options = unless_utf8(options, path, &text_only());
+    texts(Reader::open(path, &options, &text_only())?)
+}
+
+/// Every text that a reader has.
+pub fn texts<C: Default + Extend<String> + Send>(mut reader: Reader) -> Result<C> {
+    let mut texts = C::default();
+    let bar = progress(&reader, "Reading");
+    each_batch(&mut reader, &bar, |batch| {
+        texts.extend((0..batch.len()).map(|row| batch.text(row).to_owned()));
+        Ok(())
+    })?;
+    Ok(texts)
+}
+
+/// Drops `--encoding` for a file that reads to its end without it. Among several files the flag
+/// is meant for the others, and would turn this one's labels to nonsense.
+fn unless_utf8(options: ReadOptions, path: &Path, columns: &Columns) -> ReadOptions {
+    let plain = ReadOptions { encoding: None, ..options.clone() };
+    let read_through = || -> bayt_corpus::Result<()> {
+        let mut reader = Reader::open(path, &plain, columns)?;
+        while reader.next_batch()?.is_some() {}
+        Ok(())
+    };
+    let rereadable = !is_stdin(path) && (path.is_file() || path.is_dir());
+    let silence = tracing::subscriber::NoSubscriber::default();
+    let is_utf8 = || tracing::subscriber::with_default(silence, read_through).is_ok();
+    if options.encoding.is_some() && rereadable && is_utf8() { plain } else { options }
+}
+
+/// A progress bar for [`each_batch`].
+pub fn progress(reader: &Reader, verb: &str) -> ProgressBar {
+    log::progress(&format!("{verb} {}", reader.name()), reader.progress().total_bytes())
+}
+
+/// Gives each batch to `work` in order, reading the next meanwhile.
+///
+/// Some errors come only at the end of the input, so commit nothing until this returns.
+pub fn each_batch(
+    reader: &mut Reader,
+    bar: &ProgressBar,
+    mut work: impl FnMut(&Batch) -> Result<()> + Send,
+) -> Result<()> {
+    let mut next = reader.next_batch()?;
+    while let Some(batch) = next {
+        let (read, worked) = rayon::join(|| reader.next_batch(), || work(&batch));
+        worked?;
+        next = read?;
+        bar.set_position(reader.progress().bytes_read());
+    }
+    Ok(())
+}
+
+/// A command's inputs, which its outputs must not name. Only one may be standard input.
+pub fn inputs<'a, P>(paths: impl IntoIterator<Item = &'a P>) -> Result<Vec<&'a Path>>
+where
+    P: AsRef<Path> + 'a,
+{
+    let paths: Vec<_> = paths.into_iter().map(AsRef::as_ref).collect();
+    let piped = paths.iter().filter(|path| is_stdin(path)).count();
+    ensure!(piped <= 1, "only one input can be standard input (-)");
+    Ok(paths)
+}
+
+/// Whether an input with this name comes from standard input.
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What messages and reports call an input.
+pub fn name(path: &Path) -> String {
+    if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
+}

@@ -1,0 +1,71 @@
+//! The `bayt` command.
+//!
+//! This crate knows arguments, logs, progress and exit codes, and wires the other crates together.
+//! It reads no file format and computes no figure itself.
+
+mod command;
+mod input;
+mod judge;
+mod log;
+mod model_file;
+mod scoring;
+mod settings;
+
+use std::{io, num::NonZeroUsize, process::ExitCode};
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::command::Command;
+
+/// Classify text and attribute authorship with Naive Bayes
+#[derive(Parser)]
+#[command(name = "bayt", version, after_help = EXAMPLE)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Use this many threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = GLOBAL)]
+    threads: Option<NonZeroUsize>,
+    /// Log each step, with its time
+    #[arg(short, long, global = true, help_heading = GLOBAL)]
+    verbose: bool,
+    /// Log errors only, and show no progress
+    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = GLOBAL)]
+    quiet: bool,
+}
+
+const GLOBAL: &str = "Global options";
+
+const EXAMPLE: &str = "Example:
+  bayt train verses.csv -o poets.bayt
+  bayt predict poets.bayt disputed.csv -o verdicts.csv";
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    log::start(cli.verbose, cli.quiet);
+    match run(cli) {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            tracing::error!("{error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    // This thread joins the pool, so that `--threads 1` starts no other.
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(cli.threads.map_or(0, NonZeroUsize::get))
+        .use_current_thread()
+        .build_global()?;
+    tracing::debug!("threads: {}", rayon::current_num_threads());
+    cli.command.run()
+}
+
+/// Whether the program reading our output has stopped, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(bayt_corpus::Error::is_broken_pipe)
+        || error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,166 @@
+//! The options that say which model to train.
+
+use std::{collections::BTreeMap, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf};
+
+use anyhow::{Result, bail};
+use bayt_core::{Counting, Priors, Settings, Variant};
+use clap::ValueEnum;
+
+use crate::input::InputArgs;
+
+/// What `train` and `cv` share.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model options")]
+pub struct ModelArgs {
+    /// The kind of model
+    #[arg(long, value_enum, default_value_t = Preset::Auto)]
+    preset: Preset,
+    /// Smoothing: the count added to every feature [default: the preset's; 0.5 for classic]
+    #[arg(long, value_name = "A", allow_hyphen_values = true)]
+    alpha: Option<f64>,
+    /// Keep at most this many features
+    #[arg(long, value_name = "N")]
+    max_features: Option<NonZeroUsize>,
+    /// Rows that share this column's value, such as a poem, are held out together
+    #[arg(long, value_name = "COL")]
+    pub group: Option<String>,
+
+    /// The likelihood [default: multinomial]
+    #[arg(long, value_enum, help_heading = CLASSIC)]
+    variant: Option<VariantName>,
+    /// How a feature counts when a text repeats it; notebook is every time in training and once
+    /// in prediction [default: notebook]
+    #[arg(long, value_enum, help_heading = CLASSIC)]
+    count: Option<CountName>,
+    /// Use runs of this many words, such as 1-2 [default: 1, unless --char-ngrams is given]
+    #[arg(long, value_name = "MIN-MAX", value_parser = lengths, help_heading = CLASSIC)]
+    word_ngrams: Option<RangeInclusive<usize>>,
+    /// Use runs of this many characters, such as 2-4
+    #[arg(long, value_name = "MIN-MAX", value_parser = lengths, help_heading = CLASSIC)]
+    char_ngrams: Option<RangeInclusive<usize>>,
+    /// Leave out the words in this file, which has one a line
+    #[arg(long, value_name = "FILE", help_heading = CLASSIC)]
+    pub stop_words: Option<PathBuf>,
+    /// Drop features counted fewer times than this
+    #[arg(long, value_name = "N", help_heading = CLASSIC)]
+    min_count: Option<u64>,
+    /// fitted, uniform, or each label's share, such as spam=0.4,ham=0.6 [default: fitted]
+    #[arg(long, value_parser = priors, help_heading = CLASSIC)]
+    priors: Option<Priors>,
+}
+
+const CLASSIC: &str = "Options for --preset classic";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Preset {
+    Auto,
+    Classic,
+    Style,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum VariantName {
+    Multinomial,
+    Bernoulli,
+    Complement,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CountName {
+    Notebook,
+    Occurrences,
+    Presence,
+}
+
+impl ModelArgs {
+    /// The preset's name, as the command line spells it.
+    pub fn preset(&self) -> String {
+        self.preset.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    /// The settings asked for. `input` says how to read the stop words.
+    pub fn settings(&self, input: &InputArgs) -> Result<Settings> {
+        if let Some(flag) = self.classic_flag().filter(|_| self.preset != Preset::Classic) {
+            bail!("{flag} needs --preset classic; {} chooses its own features", self.preset());
+        }
+        let mut settings = match self.preset {
+            Preset::Auto => Settings::auto(),
+            Preset::Classic => Settings::classic(),
+            Preset::Style => Settings::style(),
+        };
+        let stop_lines = self.stop_words.as_deref().map(|path| input.lines(path)).transpose()?;
+        let stop_words = stop_lines.iter().flatten().flat_map(|line| line.split_whitespace());
+        settings = settings.stop_words(stop_words);
+        settings = set(settings, self.alpha, Settings::alpha);
+        settings = set(settings, self.max_features, Settings::max_features);
+        settings = set(settings, self.variant.map(Variant::from), Settings::variant);
+        settings = set(settings, self.count.map(Counting::from), Settings::counting);
+        settings = set(settings, self.word_ngrams.clone(), Settings::word_ngrams);
+        settings = set(settings, self.char_ngrams.clone(), Settings::char_ngrams);
+        settings = set(settings, self.min_count, Settings::min_count);
+        Ok(set(settings, self.priors.clone(), Settings::priors))
+    }
+
+    /// The first flag given that only `classic` takes.
+    fn classic_flag(&self) -> Option<&'static str> {
+        let flags = [
+            ("--variant", self.variant.is_some()),
+            ("--count", self.count.is_some()),
+            ("--word-ngrams", self.word_ngrams.is_some()),
+            ("--char-ngrams", self.char_ngrams.is_some()),
+            ("--stop-words", self.stop_words.is_some()),
+            ("--min-count", self.min_count.is_some()),
+            ("--priors", self.priors.is_some()),
+        ];
+        flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
+    }
+}
+
+impl From<VariantName> for Variant {
+    fn from(name: VariantName) -> Self {
+        match name {
+            VariantName::Multinomial => Self::Multinomial,
+            VariantName::Bernoulli => Self::Bernoulli,
+            VariantName::Complement => Self::Complement,
+        }
+    }
+}
+
+impl From<CountName> for Counting {
+    fn from(name: CountName) -> Self {
+        match name {
+            CountName::Notebook => Self::Notebook,
+            CountName::Occurrences => Self::Occurrences,
+            CountName::Presence => Self::Presence,
+        }
+    }
+}
+
+fn set<T>(settings: Settings, value: Option<T>, setter: fn(Settings, T) -> Settings) -> Settings {
+    value.into_iter().fold(settings, setter)
+}
+
+fn lengths(value: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (min, max) = value.split_once('-').unwrap_or((value, value));
+    let length =
+        |text: &str| text.trim().parse().or(Err("expected a length or a range, as in 1-2"));
+    Ok(length(min)?..=length(max)?)
+}
+
+fn priors(value: &str) -> Result<Priors, &'static str> {
+    const EXPECTED: &str = "expected fitted, uniform, or shares such as spam=0.4,ham=0.6";
+    match value {
+        "fitted" => return Ok(Priors::Fitted),
+        "uniform" => return Ok(Priors::Uniform),
+        _ => {}
+    }
+    let mut shares = BTreeMap::new();
+    for pair in value.split(',') {
+        let (label, share) = pair.rsplit_once('=').ok_or(EXPECTED)?;
+        let share = share.trim().parse().or(Err(EXPECTED))?;
+        if shares.insert(label.trim().to_owned(), share).is_some() {
+            return Err("a label is given twice");
+        }
+    }
+    Ok(Priors::Given(shares))
+}
