@@ -38,7 +38,7 @@ pub fn run(project: &Project, args: &Args) -> Result<()> {
 
     println!("\nIn {shown}:");
     println!("  output.csv       the classic model's labels for evaluate.csv");
-    println!("  output-auto.csv  the auto model's");
+    println!("  output-auto.csv  the auto model's, with probabilities");
     println!("  report.html      the auto model's test results, with charts");
     if corpus.is_sample(project) {
         println!("\nThe sample is too small for steady figures. To download the full corpus and");
@@ -75,13 +75,19 @@ pub fn job(binary: &Path, dir: &Path, corpus: &Corpus) -> Result<()> {
         Trial::run(&bayt, "auto", auto, poems)?,
     ];
     println!("\n{}", results(&trials));
+    println!("Lines not in training, and a split by poem, are the fairer tests. Calibration error");
+    println!("is the gap between a model's confidence and its accuracy: lower is better.\n");
     bayt.read("evaluate auto.bayt test.csv --html report.html")?;
 
     step("4. Retrain on every row, and label evaluate.csv");
     bayt.run(&format!("train $DATA/train_test.csv -o classic-all.bayt {smoothed}"))?;
     bayt.run("predict classic-all.bayt $DATA/evaluate.csv -o output.csv")?;
     bayt.run(&format!("train $DATA/train_test.csv -o auto-all.bayt {auto}"))?;
-    bayt.run("predict auto-all.bayt $DATA/evaluate.csv -o output-auto.csv")?;
+    let text = first_text(&bayt)?;
+    let keep = if text.is_some() { " --keep text" } else { "" };
+    bayt.run(&format!(
+        "predict auto-all.bayt $DATA/evaluate.csv -o output-auto.csv --proba{keep}"
+    ))?;
 
     step("5. Compare the outputs");
     if corpus.dir.join("output.csv").exists() {
@@ -91,7 +97,7 @@ pub fn job(binary: &Path, dir: &Path, corpus: &Corpus) -> Result<()> {
     bayt.run("compare output.csv output-auto.csv")?;
 
     step("6. Ask why");
-    match first_text(&bayt)? {
+    match text {
         Some(text) => bayt.explain("auto-all.bayt", &text),
         None => bayt.run("inspect auto-all.bayt --top 5"),
     }
@@ -111,13 +117,13 @@ struct Trial {
 impl Trial {
     fn run(bayt: &Bayt, name: &str, options: &str, poems: bool) -> Result<Self> {
         let train_and_test = |split: &str| {
-            bayt.run(&format!("train {split}train.csv -o {split}{name}.bayt {options}"))?;
-            bayt.evaluate(&format!("{split}{name}.bayt {split}test.csv"))
+            bayt.run(&format!("train {split}train.csv -o {split}{name}.bayt {options} -q"))?;
+            bayt.evaluate(&format!("{split}{name}.bayt {split}test.csv -q"))
         };
         Ok(Self {
             plain: train_and_test("")?,
             // When every test line is also in training, bayt says so and there is no figure.
-            unseen: bayt.evaluate(&format!("{name}.bayt test.csv --unseen train.csv")).ok(),
+            unseen: bayt.evaluate(&format!("{name}.bayt test.csv --unseen train.csv -q")).ok(),
             by_poem: poems.then(|| train_and_test("poems-")).transpose()?,
         })
     }

@@ -1,0 +1,110 @@
+//! What holds for everything that bayt writes.
+
+use std::fs;
+
+use crate::{Folder, assert_has, many_rows};
+
+#[test]
+fn a_bad_last_row_leaves_the_old_file() {
+    let folder = Folder::new();
+    folder.put("bad.csv", many_rows() + "\"open,1\n").put("old", "old");
+    for words in [
+        "train bad.csv -o old --preset classic",
+        "predict m.bayt bad.csv -o old",
+        "evaluate m.bayt bad.csv --html old",
+        "split bad.csv --train old --test new",
+        "compare bad.csv test.csv -o old --html new",
+    ] {
+        folder.fails(words, "bad.csv:80002: ");
+        assert_eq!(folder.text("old"), "old");
+        assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 5, "{words} left a file");
+    }
+}
+
+#[test]
+fn running_out_of_room_leaves_the_old_file() {
+    let folder = Folder::new();
+    folder.put("many.csv", many_rows()).put("old", "old");
+    // The limit on a file's size kills the process or, with the signal ignored, fails the write.
+    for signal in ["-", "''"] {
+        let line = format!(
+            r#"ulimit -c 0 -f 8; trap {signal} XFSZ; "$BAYT" predict m.bayt many.csv -o old"#
+        );
+        assert!(!folder.shell(&line).status.success());
+        assert_eq!(folder.text("old"), "old");
+    }
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::new();
+    for words in [
+        "train test.csv train.csv -o ./train.csv",
+        "train train.csv --preset classic --stop-words test.csv -o test.csv",
+        "predict m.bayt test.csv -o m.bayt",
+        "predict m.bayt - -o test.csv < test.csv",
+        "evaluate m.bayt test.csv --unseen train.csv --html train.csv",
+        "split train.csv --train a.csv --test train.csv",
+        "compare test.csv test.csv --truth train.csv -o train.csv",
+        "compare test.csv test.csv -o a.csv --html a.csv",
+        "merge m.bayt -o m.bayt",
+    ] {
+        folder.fails(words, "would overwrite");
+    }
+}
+
+#[test]
+fn dev_stdout_is_standard_output() {
+    let folder = Folder::new();
+    assert_eq!(
+        folder.ok("predict m.bayt test.csv -o /dev/stdout"),
+        folder.ok("predict m.bayt test.csv")
+    );
+    folder.ok("train train.csv --preset classic -o /dev/stdout | cmp - m.bayt");
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::new();
+    folder.put("many.csv", many_rows()).ok("predict m.bayt many.csv -o a.csv");
+    let header = ("id,label\n".to_owned(), String::new());
+    assert_eq!(folder.exits(0, "predict m.bayt many.csv | head -1"), header);
+    assert_eq!(folder.exits(1, "compare a.csv many.csv -q -o - | head -1").1, "");
+    assert_eq!(folder.exits(1, "compare a.csv test.csv --json | head -1").1, "");
+}
+
+#[test]
+fn formulas_stay_text_and_still_join() {
+    let folder = Folder::new();
+    folder.put("a.csv", "id,text,label\n=1+1,wine,@home\n-1,king,+\n");
+    folder.ok("train a.csv -o a.bayt --preset classic");
+    folder.ok("predict a.bayt a.csv -o b.csv");
+    assert_eq!(folder.text("b.csv"), "id,label\n'=1+1,'@home\n-1,+\n");
+    folder.ok("compare a.csv b.csv");
+}
+
+#[test]
+fn data_cannot_steer_a_terminal_or_a_page() {
+    let folder = Folder::new();
+    let evil = "\x1b[2J<script>";
+    folder.put("a.csv", format!("id,text,label\n{evil},{evil} {evil},{evil}\n2,king,saadi\n"));
+    folder.put("b.csv", format!("id,text,label\n{evil},{evil},saadi\n"));
+    folder.put("c.csv", format!("text,label\nwine,{evil}\n"));
+    folder.ok("train a.csv -o a.bayt --preset classic");
+    for (status, words) in [
+        (0, "evaluate a.bayt b.csv --html a.html"),
+        (0, "inspect a.bayt"),
+        (0, "explain a.bayt king"),
+        (0, "audit a.csv b.csv"),
+        (1, "compare a.csv b.csv --html b.html"),
+        (2, "train c.csv -o c.bayt"),
+    ] {
+        let (out, log) = folder.exits(status, words);
+        let shown = out + &log;
+        assert_has(&shown, r"\u{1b}[2J");
+        assert!(!shown.contains('\x1b'), "{words}");
+    }
+    for page in ["a.html", "b.html"].map(|name| folder.text(name)) {
+        assert!(page.contains("&lt;script&gt;") && !page.contains("<script"));
+    }
+}

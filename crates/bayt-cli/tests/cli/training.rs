@@ -1,0 +1,110 @@
+//! `split`, `train`, `merge` and `inspect`.
+
+use serde_json::json;
+
+use crate::{Folder, many_rows};
+
+#[test]
+fn split_keeps_every_row_and_whole_groups() {
+    let folder = Folder::new();
+    folder.logs("split train.csv --train a.csv --test b.csv", "4 rows to a.csv and 1 row to b.csv");
+    folder.ok(r#"split "$SAMPLE" --train a.csv --test b.csv --group poem --stratify"#);
+    let poems = |file| {
+        let ids = folder.ok(&format!("predict m.bayt {file} --by poem"));
+        Vec::from_iter(ids.lines().skip(1).map(|row| row.rsplit_once(',').unwrap().0.to_owned()))
+    };
+    let train = poems("a.csv");
+    assert!(poems("b.csv").iter().all(|poem| !train.contains(poem)));
+    folder.fails("split train.csv --train a.csv --test b.csv --fraction -1", "between 0 and 1");
+    folder.put("twice.csv", "text,label\na,x\na,x\n");
+    folder.logs("split twice.csv --train a.csv --test b.csv --fraction 0.5", "1 test row is also");
+}
+
+#[test]
+fn train_says_what_it_learned_from() {
+    let folder = Folder::new();
+    folder.put("more.csv", "label,text\nrumi,reed\nrumi,\n");
+    folder.logs(
+        "train train.csv more.csv -o a.bayt",
+        "3 labels from 6 rows, and skipped 1 empty text",
+    );
+    assert_eq!(folder.json("inspect a.bayt")["preset"], "auto");
+}
+
+#[test]
+fn classic_options_reach_the_model() {
+    let folder = Folder::new();
+    folder.put("stop.txt", "\u{feff}wine\r\n\r\n king \r\n");
+    folder.ok("train train.csv -o a.bayt --preset classic --stop-words stop.txt");
+    assert_eq!(folder.json("inspect a.bayt")["features"], 4);
+    folder.ok("train train.csv -o a.bayt --preset classic --variant bernoulli --word-ngrams 1-2 \
+        --char-ngrams 3 --min-count 2 --max-features 9 --alpha 2 --priors hafez=0.1,saadi=0.9");
+    let settings = &folder.json("inspect a.bayt")["settings"];
+    let names =
+        ["variant", "word n-grams", "character n-grams", "min count", "max features", "alpha"];
+    assert_eq!(
+        json!(names.map(|name| &settings[name])),
+        json!(["bernoulli", "1-2", "3-3", "2", "9", "2"])
+    );
+    assert_eq!(folder.json("explain a.bayt zzz")["verdict"], "saadi");
+}
+
+#[test]
+fn bad_settings_and_rows_are_named() {
+    let folder = Folder::new();
+    for alpha in ["-1", "-1e-3", "-inf", "nan", "inf"] {
+        folder.fails(&format!("train train.csv -o a.bayt --alpha {alpha}"), "alpha must be");
+    }
+    folder.fails("train train.csv -o a.bayt --count notebook", "--count needs --preset classic");
+    folder.fails("train train.csv -o a.bayt --shard", "use classic");
+    folder.fails("train train.csv -o a.bayt --group book", "no \"book\" column");
+    folder
+        .put("a.csv", "text,label\nwine,hafez\nrose,\n")
+        .fails("train a.csv -o a.bayt", "a.csv:3: ");
+    folder.put("a.csv", "text,label\nwine,Hafez\n").fails("train a.csv -o a.bayt", "two labels");
+    folder.fails("train train.csv a.csv -o a.bayt", "\"Hafez\" is nearly the same as \"hafez\"");
+    assert!(!folder.path("a.bayt").exists());
+}
+
+#[test]
+fn threads_do_not_change_a_model_or_its_answers() {
+    let folder = Folder::new();
+    folder.put("many.csv", many_rows());
+    for (data, preset) in
+        [("many.csv", "classic"), ("\"$SAMPLE\"", "auto"), ("\"$SAMPLE\"", "style")]
+    {
+        for n in [1, 3] {
+            folder.ok(&format!("train {data} -o {n}.bayt --preset {preset} --threads {n}"));
+            folder.ok(&format!("predict {n}.bayt {data} -o {n}.csv --proba --threads {n}"));
+        }
+        folder.assert_same("1.bayt", "3.bayt");
+        folder.assert_same("1.csv", "3.csv");
+    }
+}
+
+#[test]
+fn merged_shards_are_one_run() {
+    let folder = Folder::new();
+    for label in ["hafez", "saadi"] {
+        let rows = format!("<(grep -e label -e {label} train.csv)");
+        folder.ok(&format!("train - -o - --preset classic --shard < {rows} > {label}.bayt"));
+    }
+    folder.ok("merge saadi.bayt -o part.bayt --shard");
+    folder.ok("merge part.bayt hafez.bayt -o all.bayt");
+    folder.assert_same("all.bayt", "m.bayt");
+}
+
+#[test]
+fn merge_refuses_what_it_cannot_join() {
+    let folder = Folder::new();
+    folder.put("other.csv", "text,label\nwine,Hafez\n");
+    for (options, reason) in [
+        ("train.csv", "a.bayt: cannot be merged: the auto preset"),
+        ("train.csv --preset classic --alpha 1", "other settings"),
+        ("train.csv --preset classic --min-count 2", "pruned"),
+        ("other.csv --preset classic --shard", "nearly the same"),
+    ] {
+        folder.ok(&format!("train {options} -o a.bayt"));
+        folder.fails("merge m.bayt a.bayt -o all.bayt", reason);
+    }
+}
