@@ -1,0 +1,77 @@
+//! A fast Naive Bayes text classifier that tunes itself and can show why.
+//!
+//! This crate goes from text to features, counts, a model and scores, and defines the model's
+//! bytes. It knows nothing of tables, command lines or terminals.
+//!
+//! ```
+//! use bayt_core::Model;
+//!
+//! let model = Model::train([
+//!     ("Win a free prize now", "spam"),
+//!     ("Claim your free cash", "spam"),
+//!     ("Are we still on for lunch?", "ham"),
+//!     ("See you at the meeting", "ham"),
+//! ])?;
+//! assert_eq!(model.predict("a FREE prize").label(), "spam");
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("spam.bayt");
+//! model.save(&path)?;
+//! for word in Model::load(&path)?.explain("a FREE prize").words {
+//!     println!("{}: {:?}", word.text, word.contributions);
+//! }
+//! # Ok::<(), bayt_core::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | choose a preset or options, stream rows, or group them | [`Settings`], [`Trainer`] |
+//! | predict many texts without allocating | [`Predictor`] |
+//! | give one verdict on a whole poem | [`Pool`] |
+//! | bring your own tokens | [`Trainer::add_tokens`], [`Model::predict_tokens`] |
+//! | add rows to a model, or join shards | [`Counts`] |
+//!
+//! The `threads` feature, on by default, trains on rayon's current thread pool.
+
+mod classic;
+mod counter;
+mod error;
+mod explain;
+mod file;
+mod index;
+mod model;
+mod parallel;
+mod pool;
+mod prediction;
+mod prefetch;
+mod scorer;
+mod settings;
+mod summary;
+mod tally;
+mod text;
+mod trainer;
+mod tuned;
+
+pub use classic::Counts;
+pub use error::{Error, Result};
+pub use explain::{Explanation, WordEvidence};
+pub use model::{Model, Predictor};
+pub use pool::Pool;
+pub use prediction::Prediction;
+pub use settings::{Counting, Preset, Priors, Settings, Variant};
+pub use summary::{LabelSummary, Summary, TellingWord};
+pub use trainer::Trainer;
+
+/// The most labels that a model can have.
+pub const MAX_LABELS: usize = 10_000;
+/// The longest text that training takes.
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
+/// The longest n-gram, in words or characters.
+pub const MAX_NGRAM: usize = 16;
+
+/// Property tests that draw the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(42), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,29 @@
+//! The one place that knows whether there are threads.
+//!
+//! Callers cut their work into pieces that do not depend on the number of threads and get the
+//! results back in order, which is why a model's bytes do not depend on it either.
+
+/// Runs both, side by side if there are threads.
+pub(crate) fn join<A: Send, B: Send>(
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    #[cfg(feature = "threads")]
+    return rayon::join(a, b);
+    #[cfg(not(feature = "threads"))]
+    (a(), b())
+}
+
+/// Applies `f` to every item and returns the results in the items' order.
+pub(crate) fn map<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    f: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    #[cfg(feature = "threads")]
+    let items = rayon::iter::IntoParallelIterator::into_par_iter(Vec::from_iter(items));
+    #[cfg(feature = "threads")]
+    use rayon::iter::ParallelIterator;
+    #[cfg(not(feature = "threads"))]
+    let items = items.into_iter();
+    items.map(f).collect()
+}

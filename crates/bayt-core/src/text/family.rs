@@ -1,0 +1,160 @@
+//! The kinds of feature.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::key::{scramble, step};
+use super::{Document, Key};
+use crate::MAX_NGRAM;
+
+/// A kind of feature. Self-tuning weighs each family separately.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Family {
+    /// Runs of this many words.
+    Words(usize),
+    /// Two words with between one and this many others between them.
+    Pairs(usize),
+    /// Runs of this many characters, spaces included.
+    Chars(usize),
+    /// Runs of this many letters, ignoring spaces and punctuation, and so how a word was broken.
+    Letters(usize),
+    /// How the text opens: its first 2, 4 and so on up to this many letters.
+    Opening(usize),
+    /// How the text closes, which in verse is the rhyme: its last 2 to this many letters.
+    Closing(usize),
+    /// How long the text is, which in verse follows the metre.
+    Length,
+    /// The whole text. It tells self-tuning which rows are repeats, and gets no weight.
+    Whole,
+}
+
+/// What one occurrence of a feature covers, in one of a [`Document`]'s sequences.
+#[derive(Clone, Debug)]
+pub(crate) enum Span {
+    Words(Range<usize>),
+    Pair(usize, usize),
+    Spaced(Range<usize>),
+    Letters(Range<usize>),
+    Nowhere,
+}
+
+/// Collects features. The spans cost nothing where they are not kept.
+pub(super) trait Sink {
+    fn take(&mut self, features: impl Iterator<Item = (Key, Span)>);
+}
+
+impl Sink for Vec<Key> {
+    #[inline(always)]
+    fn take(&mut self, features: impl Iterator<Item = (Key, Span)>) {
+        self.extend(features.map(|(key, _)| key));
+    }
+}
+
+impl Sink for Vec<(Key, Span)> {
+    fn take(&mut self, features: impl Iterator<Item = (Key, Span)>) {
+        self.extend(features);
+    }
+}
+
+impl Family {
+    /// A number for the kind, and its size.
+    fn parts(self) -> (u64, usize) {
+        match self {
+            Self::Words(n) => (1, n),
+            Self::Pairs(n) => (2, n),
+            Self::Chars(n) => (3, n),
+            Self::Letters(n) => (4, n),
+            Self::Opening(n) => (5, n),
+            Self::Closing(n) => (6, n),
+            Self::Length => (7, 1),
+            Self::Whole => (8, 1),
+        }
+    }
+
+    pub fn is_valid(self) -> bool {
+        (1..=MAX_NGRAM).contains(&self.parts().1)
+    }
+
+    /// The key of a feature of this family, which is number `index` in its model.
+    #[inline(always)]
+    pub(super) fn key(self, index: usize, hash: u64) -> Key {
+        let (kind, size) = self.parts();
+        Key::new(index, scramble(hash ^ (kind << 56 | (size as u64) << 48)))
+    }
+
+    #[inline(always)]
+    pub(super) fn emit(self, index: usize, document: &Document, sink: &mut impl Sink) {
+        let Document { hashes, spaced, letters, words, .. } = document;
+        let key = move |hash| self.key(index, hash);
+        match self {
+            Self::Words(1) => {
+                let places = (usize::from(document.marked)..).map(|i| Span::Words(i..i + 1));
+                sink.take(document.word_hashes().iter().map(|&hash| key(hash)).zip(places));
+            }
+            Self::Words(n) => {
+                let runs = hashes.windows(n).map(|run| run.iter().copied().fold(0, step));
+                sink.take(runs.enumerate().map(|(i, hash)| (key(hash), Span::Words(i..i + n))));
+            }
+            Self::Pairs(n) => {
+                // Without this, any short text would hold the pair of the two marks.
+                for distance in 2..=(n + 1).min(words.len()) {
+                    let pairs = hashes.iter().zip(&hashes[distance..]).enumerate();
+                    sink.take(
+                        pairs.map(|(i, (&a, &b))| (key(step(a, b)), Span::Pair(i, i + distance))),
+                    );
+                }
+            }
+            Self::Chars(n) => {
+                let runs = spaced.runs(n).enumerate();
+                sink.take(runs.map(|(i, hash)| (key(hash), Span::Spaced(i..i + n))));
+            }
+            Self::Letters(n) => {
+                let runs = letters.runs(n).enumerate();
+                sink.take(runs.map(|(i, hash)| (key(hash), Span::Letters(i..i + n))));
+            }
+            Self::Opening(longest) => sink.take(
+                (2..=longest)
+                    .step_by(2)
+                    .filter_map(|n| Some((key(letters.runs(n).next()?), Span::Letters(0..n)))),
+            ),
+            Self::Closing(longest) => sink.take((2..=longest).filter_map(|n| {
+                let hash = letters.runs(n).next_back()?;
+                Some((key(hash), Span::Letters(letters.len() - n..letters.len())))
+            })),
+            Self::Length if letters.len() > 0 => {
+                // Bins on a log scale, in three widths, each at two offsets. A float's bits are
+                // nearly its logarithm and, unlike `ln`, are the same on every platform.
+                let log = u64::from((letters.len() as f32).to_bits());
+                let bins = [20, 21, 22].into_iter().flat_map(|shift| {
+                    [0, 1].map(|half| step((log + (half << shift >> 1)) >> shift, 2 * shift + half))
+                });
+                let n_words = words.iter().filter(|word| !word.is_punctuation).count().min(40);
+                sink.take(bins.chain([n_words as u64]).map(|bin| (key(bin), Span::Nowhere)));
+            }
+            Self::Length => {}
+            Self::Whole => {
+                let hash = hashes.iter().copied().fold(0, step);
+                sink.take(std::iter::once((key(hash), Span::Nowhere)));
+            }
+        }
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Words(1) => write!(f, "words"),
+            Self::Words(n) => write!(f, "word {n}-grams"),
+            Self::Pairs(_) => write!(f, "word pairs"),
+            Self::Chars(n) => write!(f, "character {n}-grams"),
+            Self::Letters(n) => write!(f, "letter {n}-grams"),
+            Self::Opening(_) => write!(f, "opening"),
+            Self::Closing(_) => write!(f, "closing"),
+            Self::Length => write!(f, "length"),
+            Self::Whole => write!(f, "whole text"),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! What each character becomes in normalised text.
+//!
+//! Folding starts from the compatibility *decomposition*. It equates the same texts as NFKC, but
+//! works one character at a time, so results can be cached and traced back to the text as typed.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+
+/// The part that a folded character plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Part of a word.
+    Letter,
+    /// Ends a word.
+    Space,
+    /// An accent or vowel sign that belongs to the letter before it.
+    Mark,
+    /// A word by itself, in a script without spaces.
+    Ideograph,
+    /// A token by itself: punctuation, a symbol or an emoji.
+    Punctuation,
+    /// The zero-width non-joiner.
+    HalfSpace,
+    /// Carries nothing that two typists would agree on.
+    Ignored,
+}
+
+const ROLES: [Role; 8] = {
+    use Role::*;
+    [Letter, Space, Mark, Ideograph, Punctuation, HalfSpace, Ignored, Ignored]
+};
+
+/// For each character that folds to exactly one: that one, its role, and a bit that says so.
+static CACHE: [AtomicU32; 0x1_0000] = [const { AtomicU32::new(0) }; 0x1_0000];
+
+/// What `c` folds to, if it has been seen before and is one character.
+#[inline(always)]
+pub(super) fn cached(c: char) -> Option<(Role, char)> {
+    let entry = CACHE.get(c as usize)?.load(Relaxed);
+    if entry == 0 {
+        return None;
+    }
+    Some((ROLES[entry as usize & 7], char::from_u32(entry >> 4)?))
+}
+
+/// Calls `emit` with each character that `c` folds to.
+#[inline(never)]
+pub(super) fn fold(c: char, mut emit: impl FnMut(Role, char)) {
+    let (mut count, mut entry) = (0, 0);
+    decompose_compatible(c, |part| {
+        // The trip through upper case also unites ß with ss, and final sigma with sigma.
+        let lower = part.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
+        for folded in lower.map(unify) {
+            let role = role(folded);
+            if role != Role::Ignored {
+                count += 1;
+                emit(role, folded);
+            }
+            if role != Role::Ignored || count == 0 {
+                entry = u32::from(folded) << 4 | 8 | role as u32;
+            }
+        }
+    });
+    if let Some(slot) = CACHE.get(c as usize).filter(|_| count <= 1) {
+        slot.store(entry, Relaxed);
+    }
+}
+
+/// The zero of each run of decimal digits that compatibility forms leave alone.
+const ZEROS: [u32; 19] = [
+    0x660, 0x6f0, 0x7c0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xde6,
+    0xe50, 0xed0, 0xf20, 0x1040, 0x17e0, 0x1810,
+];
+
+/// One form for the characters that keyboards and editors swap.
+fn unify(c: char) -> char {
+    match c {
+        'ي' | 'ى' | 'ے' | 'ې' | 'ۍ' => 'ی',
+        'ك' | 'ڪ' => 'ک',
+        'ة' | 'ە' | 'ہ' | 'ھ' | 'ۃ' => 'ه',
+        'ٱ' => 'ا',
+        '،' | '、' | '٬' => ',',
+        '؛' => ';',
+        '؟' => '?',
+        '۔' | '。' | '٫' => '.',
+        '٪' => '%',
+        '‘' | '’' | '‚' | '′' | '`' | 'ʼ' => '\'',
+        '“' | '”' | '„' | '«' | '»' => '"',
+        '‐'..='―' | '−' => '-',
+        _ => {
+            let digit = |zero| char::from_digit(u32::from(c).checked_sub(zero)?, 10);
+            ZEROS.into_iter().find_map(digit).unwrap_or(c)
+        }
+    }
+}
+
+fn role(c: char) -> Role {
+    match c {
+        '\u{200c}' => Role::HalfSpace,
+        // Soft hyphen, bidi controls, zero-width marks and variation selectors.
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' => Role::Ignored,
+        '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' => Role::Ignored,
+        '\u{fe00}'..='\u{fe0f}' | '\u{feff}' => Role::Ignored,
+        // Madda and hamza make other letters. The other marks of Hebrew and Arabic script are
+        // optional vowels.
+        '\u{653}'..='\u{655}' => Role::Mark,
+        'ـ' => Role::Ignored,
+        '\u{590}'..='\u{6ff}' | '\u{8a0}'..='\u{8ff}' if is_combining_mark(c) => Role::Ignored,
+        _ if super::is_space(c) || c.is_control() => Role::Space,
+        _ if is_combining_mark(c) => Role::Mark,
+        _ if !c.is_alphanumeric() => Role::Punctuation,
+        // Kana and Han.
+        '\u{3005}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'.. => Role::Ideograph,
+        _ => Role::Letter,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cache_repeats_what_folding_said() {
+        for c in '\0'..='\u{ffff}' {
+            let mut folded = Vec::new();
+            fold(c, |role, c| folded.push((role, c)));
+            match cached(c) {
+                Some((Role::Ignored, _)) => assert_eq!(folded, []),
+                Some(one) => assert_eq!(folded, [one]),
+                None => assert!(folded.len() > 1),
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The hashes that stand for features. They are stored in model files, so they never change.
+
+/// A feature: 50 bits of hash, then 4 that number its family, then 10 zeros that tables borrow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Key(pub u64);
+
+impl Key {
+    pub const SPARE_BITS: u32 = 10;
+    pub const MAX_FAMILIES: usize = 16;
+    const HASH_SHIFT: u32 = 14;
+
+    #[inline(always)]
+    pub fn new(family: usize, hash: u64) -> Self {
+        let family = (family % Self::MAX_FAMILIES) as u64;
+        Self(hash >> Self::HASH_SHIFT << Self::HASH_SHIFT | family << Self::SPARE_BITS)
+    }
+
+    pub fn family(self) -> usize {
+        (self.0 >> Self::SPARE_BITS) as usize % Self::MAX_FAMILIES
+    }
+
+    /// The low end of the hash, for tables that use the high end to find a place.
+    #[inline(always)]
+    pub fn low_bits(self) -> u32 {
+        (self.0 >> Self::HASH_SHIFT) as u32
+    }
+}
+
+/// 2⁶⁴ over the golden ratio: odd, with no pattern in its bits.
+const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Extends a polynomial hash by one symbol.
+#[inline(always)]
+pub(super) fn step(hash: u64, symbol: u64) -> u64 {
+    hash.wrapping_mul(BASE).wrapping_add(symbol)
+}
+
+/// Spreads every bit of `hash` over the high bits of the result.
+#[inline(always)]
+pub(super) fn scramble(hash: u64) -> u64 {
+    let hash = hash.wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    (hash ^ hash >> 32).wrapping_mul(0x94d0_49bb_1331_11eb)
+}
+
+/// The hash of a normalised word.
+pub(super) fn hash(chars: &[char]) -> u64 {
+    scramble(chars.iter().fold(1, |hash, &c| step(hash, u64::from(c))))
+}
+
+/// The polynomial hash of every prefix of a sequence, which gives any run's hash in one multiply.
+#[derive(Default)]
+pub(super) struct Rolling(Vec<u64>);
+
+impl Rolling {
+    pub fn clear(&mut self) {
+        self.0.clear();
+        self.0.push(0);
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn extend(&mut self, symbols: impl IntoIterator<Item = u64>) {
+        let mut hash = self.0[self.len()];
+        self.0.extend(symbols.into_iter().map(|symbol| {
+            hash = step(hash, symbol);
+            hash
+        }));
+    }
+
+    /// The hash of each run of `n` symbols.
+    #[inline(always)]
+    pub fn runs(&self, n: usize) -> impl DoubleEndedIterator<Item = u64> {
+        let shift = BASE.wrapping_pow(n as u32);
+        let ends = self.0.get(n..).unwrap_or_default();
+        ends.iter()
+            .zip(&self.0)
+            .map(move |(end, start)| end.wrapping_sub(start.wrapping_mul(shift)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn rolling_agrees_with_hashing_each_run(symbols: Vec<u64>, n in 1..9_usize) {
+            let mut rolling = Rolling::default();
+            rolling.clear();
+            rolling.extend(symbols.iter().copied());
+            let plain = symbols.windows(n).map(|run| run.iter().copied().fold(0, step));
+            prop_assert!(rolling.runs(n).eq(plain));
+        }
+    }
+}
