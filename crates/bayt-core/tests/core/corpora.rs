@@ -1,0 +1,85 @@
+//! Known figures on the real corpora.
+
+use std::path::Path;
+
+use bayt_core::{Counting, Settings, Variant};
+
+use crate::support::{Row, assert_close, n_right, train};
+
+/// Two columns of a file in `$BAYT_DATA`.
+fn columns(file: &str, names: [&str; 2]) -> Vec<Row> {
+    let path = Path::new(&std::env::var_os("BAYT_DATA").expect("BAYT_DATA is set")).join(file);
+    let mut reader = csv::Reader::from_path(path).expect(file);
+    let header = reader.headers().unwrap();
+    let [first, second] = names.map(|name| header.iter().position(|own| own == name).expect(name));
+    let records = reader.records().map(Result::unwrap);
+    records.map(|record| (record[first].to_owned(), record[second].to_owned())).collect()
+}
+
+fn labelled(file: &str) -> Vec<Row> {
+    columns(file, ["text", "label"])
+}
+
+#[test]
+#[ignore = "needs the corpora in $BAYT_DATA"]
+fn classic_gets_as_many_right_as_the_notebook_and_scikit_learn() {
+    let (rows, test) = (labelled("verse-lines/train.csv"), labelled("verse-lines/test.csv"));
+    let counts = |variant| Settings::classic().counting(Counting::Occurrences).variant(variant);
+    for (settings, expected) in [
+        (Settings::classic().alpha(0.0), 3255),
+        (Settings::classic(), 3388),
+        (counts(Variant::Multinomial), 3381),
+        (counts(Variant::Bernoulli), 3396),
+        (counts(Variant::Complement), 3361),
+    ] {
+        assert_eq!(n_right(&train(&settings, &rows), &test), expected, "{settings:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpora in $BAYT_DATA"]
+fn classic_has_the_counts_and_joint_probabilities_of_the_notebook() {
+    let model = train(&Settings::classic(), &labelled("hafez-saadi/train_test.csv"));
+    let summary = model.summary(0);
+    assert_eq!(summary.n_features, 14_084);
+    assert!(summary.labels.iter().map(|label| label.n_tokens).eq([63_077, 88_560]));
+
+    let lines = columns("hafez-saadi/evaluate.csv", ["id", "text"]);
+    let (_, text) = lines.iter().find(|(id, _)| id == "1").unwrap();
+    assert_close(model.predict(text).scores(), &[2.9929927e-26, 7.1349042e-24].map(f64::ln), 1e-7);
+}
+
+#[test]
+#[ignore = "needs the corpora in $BAYT_DATA"]
+fn auto_beats_its_floor_on_verse_however_it_is_spelled() {
+    let model = train(&Settings::auto(), &labelled("verse-lines/train.csv"));
+    let [plain, respelled] = ["test", "test-respelled"].map(|name| {
+        let test = labelled(&format!("verse-lines/{name}.csv"));
+        100.0 * n_right(&model, &test) as f64 / test.len() as f64
+    });
+    assert!(plain >= 85.3 && respelled >= plain - 1.5, "{plain} and {respelled}");
+}
+
+#[test]
+#[ignore = "needs the corpora in $BAYT_DATA"]
+fn the_disputed_papers_go_to_madison_and_hamilton_keeps_his_own() {
+    let papers = labelled("federalist/train.csv");
+    let disputed = columns("federalist/disputed.csv", ["text", "id"]);
+    let is_hamilton = |label: &str| label.eq_ignore_ascii_case("hamilton");
+    let mut his = 0;
+    let (withheld, rest): (Vec<Row>, Vec<Row>) = papers.iter().cloned().partition(|(_, label)| {
+        his += usize::from(is_hamilton(label));
+        is_hamilton(label) && his % 5 == 0
+    });
+    assert_eq!((disputed.len(), withheld.len()), (12, 10));
+
+    for (settings, floor) in [(Settings::style(), 12), (Settings::auto(), 11)] {
+        let (whole, partial) = (train(&settings, &papers), train(&settings, &rest));
+        for model in [&whole, &partial] {
+            let given = disputed.iter().map(|(text, _)| model.predict(text).label());
+            let madison = given.filter(|label| !is_hamilton(label)).count();
+            assert!(madison >= floor, "{model:?} gives Madison {madison}");
+        }
+        assert!(n_right(&partial, &withheld) >= 9, "{partial:?}");
+    }
+}

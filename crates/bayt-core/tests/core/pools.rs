@@ -1,0 +1,57 @@
+//! One verdict on several texts.
+
+use bayt_core::{Model, Prediction, Settings};
+
+use crate::support::*;
+
+fn verdict<'m>(
+    model: &'m Model,
+    texts: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Prediction<'m> {
+    let mut pool = model.pool();
+    texts.into_iter().for_each(|text| pool.add(&model.predict(text.as_ref())));
+    pool.verdict()
+}
+
+#[test]
+fn classic_multiplies_likelihoods_and_counts_the_prior_once() {
+    let model = train(&Settings::classic(), &rows(0, 31, 3, 50));
+    let joined = model.predict("w1 w2 w13 w24");
+    assert_close(verdict(&model, ["w1 w2", "w13", "w24"]).scores(), joined.scores(), 1e-9);
+}
+
+#[test]
+fn texts_that_say_nothing_change_nothing() {
+    for settings in all_settings() {
+        let model = train(&settings, &rows(0, 31, 3, 50));
+        let nothing = verdict(&model, ["", "ξ"]);
+        assert!(nothing.is_prior());
+        assert_close(&nothing.probabilities(), model.priors(), 1e-12);
+        assert_eq!(
+            verdict(&model, ["w1", "", "w2"]).scores(),
+            verdict(&model, ["w1", "w2"]).scores()
+        );
+        assert_sound(&verdict(&model, ["w1 w2 w3", "w11 w12 w13", "w21 w22 w23"]));
+    }
+}
+
+#[test]
+fn a_poem_is_judged_better_than_its_lines_and_no_more_surely_than_is_due() {
+    let poems = |seed| {
+        let mut lines = rows(seed, 2000, 2, 8);
+        lines.sort_by(|a, b| a.1.cmp(&b.1));
+        lines
+    };
+    let (lines, test) = (poems(0), poems(1));
+    let grouped = train_in_groups(&Settings::auto(), &lines, |at, _| (at / 10).to_string());
+    for model in [grouped, train(&Settings::auto(), &lines)] {
+        let (mut right, mut confidence) = (0.0, 0.0);
+        for poem in test.chunks(10) {
+            let verdict = verdict(&model, poem.iter().map(|(text, _)| text));
+            right += f64::from(verdict.label() == poem[0].1) / 200.0;
+            confidence += verdict.probability() / 200.0;
+        }
+        assert!(right > n_right(&model, &test) as f64 / 2000.0 + 0.1, "{right}");
+        assert!(confidence < right + 0.05, "{confidence} sure and {right} right");
+    }
+}
