@@ -1,5 +1,6 @@
 //! Counting batches of rows on every thread.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -36,8 +37,8 @@ pub(crate) struct Counter {
     /// Whether to keep the spelling of words.
     spell: bool,
     pub tally: Tally,
-    /// The workers that no thread is using.
-    workers: Mutex<Vec<Worker>>,
+    /// By the thread that uses each, which so keeps it in its own cache.
+    workers: Mutex<BTreeMap<usize, Worker>>,
 }
 
 #[derive(Default)]
@@ -60,7 +61,7 @@ impl Counter {
     pub fn add(&mut self, batch: &Batch) -> Result<()> {
         let idle = || self.workers.lock().unwrap_or_else(PoisonError::into_inner);
         parallel::map(batch.rows.chunks(batch.rows.len() / PIECES + 1), |rows| {
-            let mut worker = idle().pop().unwrap_or_default();
+            let mut worker = idle().remove(&parallel::thread()).unwrap_or_default();
             for row in rows {
                 let text = &batch.text[row.text.clone()];
                 let keys = self.extractor.keys(text, self.repeats, &mut worker.document);
@@ -71,18 +72,17 @@ impl Counter {
                     }
                 }
             }
-            idle().push(worker);
+            idle().insert(parallel::thread(), worker);
         });
         // Waiting for a share of the tally's size keeps the total cost of merging linear.
-        let waiting: usize = idle().iter().map(|worker| worker.sightings.len()).sum();
+        let waiting: usize = idle().values().map(|worker| worker.sightings.len()).sum();
         if waiting >= MIN_SIGHTINGS.max(self.tally.n_cells() / 2) { self.count() } else { Ok(()) }
     }
 
     /// A lexicon to add spellings to.
     pub fn lexicon(&mut self) -> &mut Lexicon {
         let workers = self.workers.get_mut().unwrap_or_else(PoisonError::into_inner);
-        workers.resize_with(workers.len().max(1), Worker::default);
-        &mut workers[0].lexicon
+        &mut workers.entry(0).or_default().lexicon
     }
 
     /// The counts, with label `i` renumbered `new[i]`, and the spellings.
@@ -90,12 +90,12 @@ impl Counter {
         self.count()?;
         self.tally.renumber(new);
         let workers = self.workers.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok((self.tally, workers.into_iter().map(|worker| worker.lexicon).collect()))
+        Ok((self.tally, workers.into_values().map(|worker| worker.lexicon).collect()))
     }
 
     fn count(&mut self) -> Result<()> {
         let workers = self.workers.get_mut().unwrap_or_else(PoisonError::into_inner);
         self.tally
-            .count(&mut Vec::from_iter(workers.iter_mut().map(|worker| &mut worker.sightings)))
+            .count(&mut Vec::from_iter(workers.values_mut().map(|worker| &mut worker.sightings)))
     }
 }

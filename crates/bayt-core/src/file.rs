@@ -3,7 +3,7 @@
 //! `docs/file-formats.md` gives the layout. Every model is backed by these bytes from birth, so a
 //! model that was just trained and one that was loaded cannot differ.
 
-use std::io::Write;
+use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::aligned::Aligned;
 use crate::error::{Error, Result, intact};
 use crate::settings::{Preset, Settings};
 use crate::{MAX_LABELS, classic, tuned};
@@ -19,7 +20,7 @@ const MAGIC: &[u8; 8] = b"\x89BAYT\r\n\x1a";
 const VERSION: u32 = 1;
 const PREAMBLE_BYTES: usize = 24;
 const CHECKSUM_BYTES: usize = 8;
-/// The body starts on a cache line of a mapped file.
+/// The body starts on a cache line of a mapped or loaded file.
 const ALIGNMENT: usize = 64;
 
 /// The checked bytes of a model file.
@@ -60,22 +61,36 @@ pub(crate) enum Content {
 }
 
 impl File {
-    pub fn new(header: Header, body: Vec<Vec<u8>>) -> Result<Self> {
-        let mut json = serde_json::to_vec(&header).map_err(std::io::Error::from)?;
+    pub fn new(header: Header, body: &[impl AsRef<[u8]>]) -> Result<Self> {
+        let mut json = serde_json::to_vec(&header).map_err(io::Error::from)?;
         let start = (PREAMBLE_BYTES + json.len()).next_multiple_of(ALIGNMENT);
         json.resize(start - PREAMBLE_BYTES, b' ');
-        let body_bytes: usize = body.iter().map(Vec::len).sum();
+        let end = start + body.iter().map(|part| part.as_ref().len()).sum::<usize>();
 
-        let mut bytes = Vec::with_capacity(start + body_bytes + CHECKSUM_BYTES);
-        bytes.extend(MAGIC);
-        bytes.extend(VERSION.to_le_bytes());
-        bytes.extend(u32::try_from(json.len()).map_err(|_| Error::TooLarge)?.to_le_bytes());
-        bytes.extend((body_bytes as u64).to_le_bytes());
-        for part in [json].into_iter().chain(body) {
-            bytes.extend_from_slice(&part);
+        let mut bytes = Aligned::zeroed(end + CHECKSUM_BYTES);
+        let (covered, checksum) = bytes.split_at_mut(end);
+        let mut rest = &mut *covered;
+        rest.write_all(MAGIC)?;
+        rest.write_all(&VERSION.to_le_bytes())?;
+        rest.write_all(&u32::try_from(json.len()).map_err(|_| Error::TooLarge)?.to_le_bytes())?;
+        rest.write_all(&((end - start) as u64).to_le_bytes())?;
+        rest.write_all(&json)?;
+        body.iter().try_for_each(|part| rest.write_all(part.as_ref()))?;
+        checksum.copy_from_slice(&xxh3_64(covered).to_le_bytes());
+        Ok(Self { header: header.into(), bytes: Arc::new(bytes), body: start..end })
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let mut file = std::fs::File::open(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            return Self::parse(Arc::new(bytes));
         }
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
-        Ok(Self { header: header.into(), bytes: Arc::new(bytes), body: start..start + body_bytes })
+        let mut bytes = Aligned::zeroed(metadata.len().try_into().map_err(|_| Error::TooLarge)?);
+        file.read_exact(&mut bytes)?;
+        Self::parse(Arc::new(bytes))
     }
 
     pub fn parse(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Result<Self> {
@@ -118,12 +133,13 @@ impl File {
     pub fn save(&self, path: &Path) -> Result<()> {
         // Saving through a link must replace its target, and keep the target's permissions.
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let old = path.metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Ok(std::fs::write(path, self.bytes())?);
+        }
         let mut draft = tempfile::Builder::new()
             .make_in(path.parent().unwrap_or(&path), |path| std::fs::File::create_new(path))?;
-        if let Ok(old) = path.metadata() {
-            if !old.is_file() {
-                return Ok(std::fs::write(path, self.bytes())?);
-            }
+        if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
         draft.write_all(self.bytes())?;
@@ -157,6 +173,7 @@ impl Header {
         intact(
             labels.len() <= MAX_LABELS
                 && labels.is_sorted_by(|a, b| a.name < b.name)
+                && labels.iter().all(|label| !label.name.trim().is_empty())
                 && labels.iter().all(|label| label.rows.max(label.tokens) <= Label::MAX_COUNT),
             "its labels are not valid",
         )?;

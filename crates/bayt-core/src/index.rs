@@ -5,11 +5,12 @@
 
 use wide::u32x8;
 
+use crate::aligned::Aligned;
 use crate::prefetch::prefetch;
 use crate::text::Key;
 
 const SLOTS: usize = 8;
-pub(crate) const BUCKET_BYTES: usize = 64;
+const BUCKET_BYTES: usize = 64;
 
 /// A view of an index.
 #[derive(Clone, Copy)]
@@ -19,33 +20,48 @@ pub(crate) struct Index<'a> {
     homes: u64,
 }
 
-impl<'a> Index<'a> {
-    /// Views the bytes of an index with `n_keys` keys. Any bytes are safe.
-    pub fn new(bytes: &'a [u8], n_keys: usize) -> Self {
-        Self { buckets: bytes.as_chunks().0, homes: homes(n_keys) }
-    }
+/// An index that owns its bytes.
+#[derive(Default)]
+pub(crate) struct OwnedIndex {
+    pub bytes: Aligned<u8>,
+    n_keys: usize,
+}
 
+impl OwnedIndex {
     /// Lays out `n_keys` entries, which must come in the order of their keys.
-    pub fn build(n_keys: usize, entries: impl IntoIterator<Item = (Key, u32)>) -> Vec<u8> {
+    pub fn new(n_keys: usize, entries: impl IntoIterator<Item = (Key, u32)>) -> Self {
         let homes = homes(n_keys);
-        let mut bytes = vec![0; (homes as usize + 16) * BUCKET_BYTES];
+        let mut bytes = Aligned::zeroed((homes as usize + 4) * BUCKET_BYTES);
         let mut next = 0;
         entries.into_iter().for_each(|(key, value)| {
             let slot = next.max(home(key, homes) * SLOTS);
             next = slot + 1;
             let at = slot / SLOTS * BUCKET_BYTES + slot % SLOTS * 4;
             if at >= bytes.len() {
-                bytes.resize(bytes.len() + BUCKET_BYTES, 0);
+                let old = std::mem::replace(&mut bytes, Aligned::zeroed(at + 64 * BUCKET_BYTES));
+                bytes[..old.len()].copy_from_slice(&old);
             }
             bytes[at..][..4].copy_from_slice(&fingerprint(key).to_le_bytes());
             bytes[at + 4 * SLOTS..][..4].copy_from_slice(&value.to_le_bytes());
         });
-        bytes.truncate(next.div_ceil(SLOTS) * BUCKET_BYTES);
-        bytes
+        Self { bytes, n_keys }
     }
 
     #[inline(always)]
-    pub fn get(&self, key: Key) -> Option<u32> {
+    pub fn view(&self) -> Index<'_> {
+        Index::new(&self.bytes, self.n_keys)
+    }
+}
+
+impl<'a> Index<'a> {
+    /// Views the bytes of an index with `n_keys` keys. Any bytes are safe.
+    #[inline(always)]
+    pub fn new(bytes: &'a [u8], n_keys: usize) -> Self {
+        Self { buckets: bytes.as_chunks().0, homes: homes(n_keys) }
+    }
+
+    #[inline(always)]
+    fn get(&self, key: Key) -> Option<u32> {
         let wanted = u32x8::splat(fingerprint(key));
         for bucket in self.buckets.get(home(key, self.homes)..)? {
             let word = |at: usize| u32::from_le_bytes(bucket.as_chunks().0[at]);
@@ -110,10 +126,10 @@ mod tests {
 
         #[test]
         fn agrees_with_a_plain_map(map in btree_map(key(), any::<u32>(), 0..400), others in vec(key(), 20)) {
-            let bytes = Index::build(map.len(), map.clone());
+            let index = OwnedIndex::new(map.len(), map.clone());
             let keys: Vec<Key> = others.into_iter().chain(map.keys().copied()).collect();
             let mut found = BTreeMap::new();
-            Index::new(&bytes, map.len()).get_all(&keys, |at, value| {
+            index.view().get_all(&keys, |at, value| {
                 found.insert(keys[at], value);
             });
             prop_assert_eq!(found, map);

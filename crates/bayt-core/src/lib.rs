@@ -33,6 +33,7 @@
 //!
 //! The `threads` feature, on by default, trains on rayon's current thread pool.
 
+mod aligned;
 mod classic;
 mod counter;
 mod error;

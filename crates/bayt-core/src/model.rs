@@ -94,7 +94,7 @@ impl Model {
     /// # Errors
     /// [`Error::Io`], or as [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_bytes(std::fs::read(path)?)
+        Self::new(File::load(path.as_ref())?)
     }
 
     /// Uses the bytes of a model file in place: a `Vec<u8>`, `include_bytes!` or a memory map.
@@ -156,7 +156,7 @@ impl Model {
         &self,
         tokens: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Prediction<'_> {
-        self.predict(&text::join_tokens(tokens))
+        self.predict(&text::join_tokens(tokens, self.file.header.settings.preset))
     }
 
     /// A predictor that reuses its buffers.

@@ -14,6 +14,14 @@ pub(crate) fn join<A: Send, B: Send>(
     (a(), b())
 }
 
+/// The number of the thread that is running this.
+pub(crate) fn thread() -> usize {
+    #[cfg(feature = "threads")]
+    return rayon::current_thread_index().unwrap_or(0);
+    #[cfg(not(feature = "threads"))]
+    0
+}
+
 /// Applies `f` to every item and returns the results in the items' order.
 pub(crate) fn map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,

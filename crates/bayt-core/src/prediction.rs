@@ -88,12 +88,18 @@ impl std::fmt::Debug for Prediction<'_> {
 
 /// The place of the first of the highest scores.
 #[inline]
-pub(crate) fn best<T: PartialOrd + Copy>(scores: &[T]) -> usize {
-    let mut best = (0, scores[0]);
-    for (index, &score) in scores.iter().enumerate() {
-        best = std::hint::select_unpredictable(score > best.1, (index, score), best);
+pub(crate) fn best(scores: &[f64]) -> usize {
+    if let [first, second] = scores {
+        return usize::from(second > first);
     }
-    best.0
+    // Eight running maxima do not wait for one another, as one would for itself.
+    let higher = |a: f64, b: f64| if b > a { b } else { a };
+    let (blocks, rest) = scores.as_chunks::<8>();
+    let tops = blocks.iter().fold([f64::NEG_INFINITY; 8], |tops, block| {
+        std::array::from_fn(|lane| higher(tops[lane], block[lane]))
+    });
+    let top = tops.iter().chain(rest).copied().fold(f64::NEG_INFINITY, higher);
+    scores.iter().position(|&score| score == top).unwrap_or(0)
 }
 
 /// Each label's odds against the best. Subtracting the best first keeps long texts from

@@ -124,15 +124,19 @@ impl Tally {
 
     /// Counts the sightings and empties them.
     pub fn count(&mut self, sightings: &mut [&mut Sightings]) -> Result<()> {
-        let mut piles: Vec<_> = sightings.iter_mut().map(|own| own.partitions.iter_mut()).collect();
-        let jobs = self.partitions.iter_mut().map(|partition| {
-            (partition, piles.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>())
-        });
-        let merged = parallel::map(jobs, |(partition, piles)| {
-            let mut seen = Vec::with_capacity(piles.iter().map(|pile| pile.len()).sum());
-            piles.into_iter().for_each(|pile| seen.append(pile));
-            seen.sort_unstable();
-            partition.merge(&runs(&seen))
+        let mut piles = Vec::from_iter(sightings.iter_mut().map(|own| own.partitions.iter_mut()));
+        let mut jobs = Vec::from_iter(self.partitions.iter_mut().map(|partition| {
+            (partition, Vec::from_iter(piles.iter_mut().filter_map(Iterator::next)))
+        }));
+        // Fresh memory costs a page fault, so several partitions share one set of buffers.
+        let merged = parallel::map(jobs.chunks_mut(8), |jobs| {
+            let (mut seen, mut new, mut spare) = Default::default();
+            jobs.iter_mut().try_for_each(|(partition, piles)| {
+                Vec::clear(&mut seen);
+                piles.iter_mut().for_each(|pile| seen.append(pile));
+                seen.sort_unstable();
+                partition.merge(runs(&seen, &mut new), &mut spare)
+            })
         });
         merged.into_iter().collect()
     }
@@ -146,7 +150,7 @@ impl Tally {
         let merged =
             parallel::map(self.partitions.iter_mut().zip(piles), |(partition, mut pile)| {
                 pile.sort_unstable_by_key(|cell| cell.id);
-                partition.merge(&pile)
+                partition.merge(&pile, &mut Vec::new())
             });
         merged.into_iter().collect()
     }
@@ -223,9 +227,10 @@ impl Partition {
     }
 
     /// Adds cells that are sorted by id, with no id twice.
-    fn merge(&mut self, new: &[Cell]) -> Result<()> {
+    fn merge(&mut self, new: &[Cell], merged: &mut Vec<Cell>) -> Result<()> {
         let old = &self.cells;
-        let mut merged = Vec::with_capacity(old.len() + new.len());
+        merged.clear();
+        merged.reserve(old.len() + new.len());
         let (mut i, mut j, mut overflow) = (0, 0, false);
         // Which side comes next is a coin toss, so this is written without branches.
         while let (Some(&a), Some(&b)) = (old.get(i), new.get(j)) {
@@ -240,17 +245,18 @@ impl Partition {
         }
         merged.extend_from_slice(&old[i..]);
         merged.extend_from_slice(&new[j..]);
-        merged.shrink_to_fit();
-        self.cells = merged;
+        self.cells.clear();
+        self.cells.reserve_exact(merged.len());
+        self.cells.extend_from_slice(merged);
         if overflow { Err(Error::TooLarge) } else { Ok(()) }
     }
 }
 
 /// One cell for each run of sorted sightings that share an id.
-fn runs(seen: &[u64]) -> Vec<Cell> {
+fn runs<'a>(seen: &[u64], cells: &'a mut Vec<Cell>) -> &'a [Cell] {
     let mut cell = Cell { id: u64::MAX, count: 0, groups: 0 };
     // Slot 0 is never written. It lets a new run be one step up, with no branch.
-    let mut cells = vec![cell; seen.len() + 1];
+    cells.resize(cells.len().max(seen.len() + 1), cell);
     let mut at = 0;
     for &sighting in seen {
         let id = sighting >> GROUP_BITS << GROUP_BITS;
@@ -260,9 +266,7 @@ fn runs(seen: &[u64]) -> Vec<Cell> {
         at += usize::from(!same);
         cells[at] = cell;
     }
-    cells.truncate(at + 1);
-    cells.remove(0);
-    cells
+    &cells[1..=at]
 }
 
 #[cfg(test)]

@@ -120,7 +120,7 @@ impl Trainer {
         tokens: impl IntoIterator<Item = impl AsRef<str>>,
         label: &str,
     ) -> Result<()> {
-        self.add(&text::join_tokens(tokens), label)
+        self.add(&text::join_tokens(tokens, self.settings.preset), label)
     }
 
     /// Adds (text, label) pairs.
@@ -144,15 +144,27 @@ impl Trainer {
         if header.settings != self.settings {
             return Err(Error::Unmergeable(self.settings.difference(&header.settings)));
         }
-        let numbers: Result<Vec<_>> =
-            header.labels.iter().map(|label| self.number(&label.name)).collect();
-        let numbers = &numbers?;
-        for (label, &number) in header.labels.iter().zip(numbers) {
-            let rows = &mut self.labels[number].rows;
-            *rows = Some(*rows + label.rows)
-                .filter(|&rows| rows <= Label::MAX_COUNT)
-                .ok_or(Error::TooLarge)?;
+        let known =
+            |label: &Label| self.numbers.get(&label.name).map(|&number| &self.labels[number]);
+        if self.labels.len() + header.labels.iter().filter(|label| known(label).is_none()).count()
+            > MAX_LABELS
+        {
+            return Err(Error::TooManyLabels);
         }
+        if header
+            .labels
+            .iter()
+            .any(|label| known(label).is_some_and(|own| own.rows + label.rows > Label::MAX_COUNT))
+        {
+            return Err(Error::TooLarge);
+        }
+        let mut numbers = Vec::new();
+        for label in &header.labels {
+            let number = self.number(&label.name)?;
+            self.labels[number].rows += label.rows;
+            numbers.push(number);
+        }
+        let numbers = &numbers;
         let (counter, records) = (&mut self.counters[0], || classic::records(counts.0.body()));
         let lexicon = counter.lexicon();
         for record in records().filter(|record| !record.word.is_empty()) {

@@ -37,12 +37,12 @@ pub fn run(args: &Args) -> Result<()> {
         model_file::parse(path, |bytes| trainer.merge(&Counts::from_bytes(bytes)?))?;
         bar.inc(1);
     }
+    let counts = trainer.into_counts()?;
+    Labels::check_distinct(counts.labels(), &args.output.to_string_lossy())?;
     if args.shard {
-        output.put(trainer.into_counts()?.as_bytes())?;
+        output.put(counts.as_bytes())?;
     } else {
-        let model = trainer.finish()?;
-        Labels::check_distinct(model.labels(), &args.output.to_string_lossy())?;
-        output.put(model.as_bytes())?;
+        output.put(counts.into_model()?.as_bytes())?;
     }
     output.commit()?;
     drop(bar);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::file::{Content, File};
-use crate::{Preset, Settings};
+use crate::{Model, Preset, Settings};
 
 /// The counts behind a `classic` model, which [`Trainer::resume`](crate::Trainer::resume) and
 /// [`Trainer::merge`](crate::Trainer::merge) add to.
@@ -32,6 +32,14 @@ impl Counts {
     /// The bytes to store or send.
     pub fn as_bytes(&self) -> &[u8] {
         self.0.bytes()
+    }
+
+    /// The model that these counts make.
+    ///
+    /// # Errors
+    /// As [`Trainer::finish`](crate::Trainer::finish).
+    pub fn into_model(self) -> Result<Model> {
+        Model::new(self.0)
     }
 
     pub(crate) fn new(file: File) -> Result<Self> {

@@ -24,6 +24,9 @@ impl Given {
         if priors.len() > MAX_LABELS {
             return Err(Error::TooManyLabels);
         }
+        if priors.iter().any(|(label, _)| label.trim().is_empty()) {
+            return Err(Error::EmptyLabel);
+        }
         let mut order: Vec<usize> = (0..priors.len()).collect();
         order.sort_by_key(|&i| &priors[i].0);
         let name = |&i: &usize| &priors[i].0;
@@ -47,7 +50,7 @@ impl Given {
             n_weights: given.words.len() * order.len(),
             content: Content::Given(given),
         };
-        File::new(header, Vec::new())
+        File::new(header, &[[]])
     }
 
     pub fn check(&self, n_labels: usize) -> Result<()> {

@@ -7,17 +7,34 @@ use hashbrown::HashTable;
 use crate::text::Key;
 
 /// The words that one thread has seen.
-#[derive(Default)]
 pub(crate) struct Lexicon {
-    /// Apart from the spellings, so that the test made for every token stays in cache.
+    /// The low half of the last key to choose each slot. It is small enough to stay in cache, and
+    /// answers for nine tokens in ten.
+    recent: Box<[u32; RECENT]>,
     seen: HashTable<u64>,
     places: Vec<(Key, Range<usize>)>,
     bytes: Vec<u8>,
 }
 
+const RECENT: usize = 1 << 15;
+
+impl Default for Lexicon {
+    fn default() -> Self {
+        let (seen, places, bytes) = Default::default();
+        Self { recent: Box::new([0; RECENT]), seen, places, bytes }
+    }
+}
+
 impl Lexicon {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, key: Key, word: &[u8]) {
+        let slot = &mut self.recent[(key.0 >> 48) as usize % RECENT];
+        if std::mem::replace(slot, key.low_bits()) != key.low_bits() {
+            self.insert(key, word);
+        }
+    }
+
+    fn insert(&mut self, key: Key, word: &[u8]) {
         // The table reads both ends of a hash, and a key's low bits are all alike.
         let hash = |key: &u64| key ^ key >> 24;
         if self.seen.find(hash(&key.0), |&other| other == key.0).is_none() {

@@ -40,7 +40,8 @@ pub(crate) fn records(body: &[u8]) -> impl Iterator<Item = Record<'_>> {
 pub(crate) fn body_is_valid(header: &Header, body: &[u8]) -> bool {
     let labels = &header.labels;
     let bernoulli = header.settings.textbook.variant == Variant::Bernoulli;
-    let (mut tokens, mut n_features, mut previous) = (vec![0; labels.len()], 0, None);
+    let (mut tokens, mut previous) = (vec![0; labels.len()], None);
+    let (mut n_features, mut n_weights, mut word_bytes) = (0, 0, 0);
     for record in records(body) {
         let mut next_label = 0;
         for (label, count) in record.counts() {
@@ -51,13 +52,18 @@ pub(crate) fn body_is_valid(header: &Header, body: &[u8]) -> bool {
             tokens[label] += u64::from(count);
             next_label = label + 1;
         }
-        if previous >= Some(record.key) || record.key.0.trailing_zeros() < Key::SPARE_BITS {
+        let is_key = record.key.0.trailing_zeros() >= Key::SPARE_BITS;
+        if !is_key || previous >= Some(record.key) || record.cells.is_empty() {
             return false;
         }
         previous = Some(record.key);
         n_features += 1;
+        n_weights += record.cells.len();
+        word_bytes += record.word.len();
     }
-    n_features == header.n_features && labels.iter().map(|label| label.tokens).eq(tokens)
+    (n_features, n_weights) == (header.n_features, header.n_weights)
+        && body.len() == 14 * n_features + word_bytes + 6 * n_weights
+        && labels.iter().map(|label| label.tokens).eq(tokens)
 }
 
 /// Prunes the counts as the settings ask, and writes them as a file.
@@ -81,7 +87,7 @@ pub(crate) fn seal(
     let body = parallel::map(tally.partitions(), |partition| encode(partition, &lexicons));
     let (n_features, n_weights) = (tally.n_features(), tally.n_cells());
     drop(tally);
-    File::new(Header { settings, labels, n_features, n_weights, content: Content::Counts }, body)
+    File::new(Header { settings, labels, n_features, n_weights, content: Content::Counts }, &body)
 }
 
 fn encode(partition: &Partition, lexicons: &[Lexicon]) -> Vec<u8> {

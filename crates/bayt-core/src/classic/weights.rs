@@ -8,7 +8,7 @@ use multiversion::multiversion;
 
 use super::records;
 use crate::file::{Header, shares};
-use crate::index::Index;
+use crate::index::OwnedIndex;
 use crate::prefetch::prefetch;
 use crate::scorer::{Scorer, Table};
 use crate::settings::{Counting, Priors, Variant};
@@ -16,8 +16,7 @@ use crate::text::{Extractor, Key};
 
 /// A table of full-precision weights.
 pub(crate) struct Weights {
-    index: Vec<u8>,
-    n_features: usize,
+    index: OwnedIndex,
     n_labels: usize,
     /// With α = 0 an unseen pair is impossible. No finite difference can say so, so a second set
     /// of columns counts the features that each label did see.
@@ -27,11 +26,12 @@ pub(crate) struct Weights {
     sparse: Vec<Entry>,
 }
 
+#[repr(C, packed(4))]
 struct Entry {
     weight: f64,
-    column: u32,
+    column: u16,
     /// How many entries its row has.
-    length: u32,
+    length: u16,
 }
 
 /// Marks an index value as a row of `dense`. Otherwise it is an offset into `sparse`.
@@ -103,7 +103,7 @@ pub(crate) fn scorer(header: &Header, body: &[u8], extractor: Extractor) -> Scor
 impl WeightsBuilder {
     pub fn new(n_labels: usize, unsmoothed: bool) -> Self {
         let (index, dense, sparse) = Default::default();
-        let weights = Weights { index, n_features: 0, n_labels, unsmoothed, dense, sparse };
+        let weights = Weights { index, n_labels, unsmoothed, dense, sparse };
         Self { weights, rows: Vec::new() }
     }
 
@@ -111,8 +111,8 @@ impl WeightsBuilder {
     pub fn push(&mut self, key: Key, row: impl ExactSizeIterator<Item = (usize, f64)>) {
         let width = self.weights.width();
         let Weights { n_labels, unsmoothed, dense, sparse, .. } = &mut self.weights;
-        let is_dense = row.len() == 0 || row.len() * 6 >= *n_labels;
-        let length = row.len() as u32 * (1 + u32::from(*unsmoothed));
+        let is_dense = row.len() * 2 >= *n_labels;
+        let length = row.len() as u16 * (1 + u16::from(*unsmoothed));
         let start = dense.len();
         if is_dense {
             self.rows.push((key, DENSE | (start / width) as u32));
@@ -122,7 +122,7 @@ impl WeightsBuilder {
         }
         let mut put = |column: usize, weight| match is_dense {
             true => dense[start + column] = weight,
-            false => sparse.push(Entry { weight, column: column as u32, length }),
+            false => sparse.push(Entry { weight, column: column as u16, length }),
         };
         for (label, weight) in row {
             put(label, weight);
@@ -133,8 +133,7 @@ impl WeightsBuilder {
     }
 
     pub fn finish(self) -> Weights {
-        let n_features = self.rows.len();
-        Weights { index: Index::build(n_features, self.rows), n_features, ..self.weights }
+        Weights { index: OwnedIndex::new(self.rows.len(), self.rows), ..self.weights }
     }
 }
 
@@ -164,11 +163,13 @@ impl Weights {
 fn add_rows(weights: &Weights, keys: &[Key], rows: &mut Vec<u32>, sums: &mut [f64]) {
     let (Weights { dense, sparse, .. }, width) = (weights, sums.len());
     rows.clear();
-    Index::new(&weights.index, weights.n_features).get_all(keys, |_, row| {
+    weights.index.view().get_all(keys, |_, row| {
         rows.push(row);
         match row & DENSE {
-            0 => prefetch(sparse, row as usize),
-            _ => prefetch(dense, (row ^ DENSE) as usize * width),
+            0 => [0, 5].iter().for_each(|ahead| prefetch(sparse, row as usize + ahead)),
+            _ => (0..width.min(128))
+                .step_by(8)
+                .for_each(|at| prefetch(dense, (row ^ DENSE) as usize * width + at)),
         }
     });
     for &row in rows.iter() {

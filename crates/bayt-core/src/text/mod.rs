@@ -21,7 +21,7 @@ pub(crate) use key::Key;
 use key::Rolling;
 pub(crate) use split::is_space;
 
-use crate::settings::Textbook;
+use crate::settings::{Preset, Textbook};
 
 /// Turns texts into features.
 #[derive(Clone, Debug)]
@@ -219,13 +219,17 @@ impl Places {
     }
 }
 
-/// Joins a caller's tokens into a text whose white-space words are those tokens, one for one.
-pub(crate) fn join_tokens(tokens: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+/// Joins a caller's tokens into a text. For `classic`, its words are those tokens, one for one.
+pub(crate) fn join_tokens(
+    tokens: impl IntoIterator<Item = impl AsRef<str>>,
+    preset: Preset,
+) -> String {
     // U+2423 is the visible space. Escaping it too keeps different tokens different.
     let mut text = String::new();
     for token in tokens {
         for c in token.as_ref().chars() {
             match c {
+                c if preset != Preset::Classic => text.push(c),
                 ' ' => text.push('␣'),
                 c if c == '␣' || c == '␛' || is_space(c) => {
                     text.push('␛');

@@ -33,18 +33,31 @@ const CORRELATIONS: [f64; 6] = [0.03, 0.06, 0.12, 0.25, 0.5, 1.0];
 const MIN_GROUPS: usize = 30;
 
 impl Calibration {
-    pub fn fit(blocks: &[Block], rows: &[Sampled], recipe: Recipe, log_priors: &[f64]) -> Self {
+    pub fn fit(
+        blocks: &[Block],
+        rows: &[Sampled],
+        recipe: Recipe,
+        log_priors: &[f64],
+        words_per_row: f64,
+    ) -> Self {
         // Rows are not held out in the labels' true proportions, so they are fitted under their
         // own, and the biases do not learn the difference.
         let labels = blocks.iter().flat_map(Block::rows).map(|(_, label, _)| label);
         let offsets = log_shares(labels, log_priors);
 
-        let mut beliefs = beliefs(recipe);
+        let mut beliefs =
+            beliefs(recipe, blocks.iter().flat_map(Block::rows).count(), words_per_row);
         let mut fit = Fit::new(blocks, &offsets, &beliefs, BIAS_SPREAD);
         if fit.weights[signal::CORRECTION] < 0.0 {
             beliefs[signal::CORRECTION] = Belief::ZERO;
             fit = Fit::new(blocks, &offsets, &beliefs, BIAS_SPREAD);
             fit.weights[signal::CORRECTION] = 0.0;
+        }
+
+        if recipe == Recipe::Style {
+            // Rows that teach nothing may push the one weight just below zero.
+            fit.weights[signal::PLAIN] =
+                fit.weights[signal::PLAIN].max(beliefs[signal::PLAIN].mean / 20.0);
         }
 
         let zeros = vec![0.0; log_priors.len()];
@@ -75,16 +88,29 @@ impl Calibration {
     }
 }
 
-/// With few rows these prevail, and the model is plain Naive Bayes with modest confidence.
-fn beliefs(recipe: Recipe) -> Vec<Belief> {
-    let near = |mean, spread| Belief { mean, spread };
-    let free = recipe != Recipe::Style;
-    let around_zero = |spread| if free { near(0.0, spread) } else { Belief::ZERO };
-    let mut beliefs = vec![around_zero(0.7); recipe.n_signals()];
-    beliefs[signal::PLAIN] = if free { near(0.3, 0.3) } else { near(5.0, 3.0) };
-    beliefs[signal::SIZE] = around_zero(0.1);
-    beliefs[signal::PRIOR] = around_zero(0.3);
-    beliefs[signal::CORRECTION] = around_zero(1.0);
+/// What the weights are taken to be before `n_tested` held-out rows are heard: plain Naive Bayes,
+/// with modest confidence.
+fn beliefs(recipe: Recipe, n_tested: usize, words_per_row: f64) -> Vec<Belief> {
+    // Among few rows, taking one out turns the rest against its label. That is no sign of anything,
+    // so the beliefs are held more firmly than the number of rows alone would hold them.
+    let near = |mean: f64, spread: f64, enough: f64| {
+        let heard = (n_tested as f64 / enough).min(1.0);
+        Belief { mean, spread: (spread * heard).max(Belief::ZERO.spread) }
+    };
+    let mut beliefs = vec![Belief::ZERO; recipe.n_signals()];
+    if recipe == Recipe::Style {
+        // Undoing the scale altogether would take every word as a fresh witness.
+        let mean = (0.3 * words_per_row.sqrt()).min(5.0);
+        beliefs[signal::PLAIN] = near(mean, 0.6 * mean, 50.0);
+        return beliefs;
+    }
+    beliefs.fill(near(0.0, 0.7, 1000.0));
+    // A word is a better witness than any of the overlapping n-grams that spell it.
+    beliefs[LANES..][..3].fill(near(0.5, 0.7, 1000.0));
+    beliefs[signal::PLAIN] = near(0.2, 0.3, 100.0);
+    beliefs[signal::SIZE] = near(0.0, 0.1, 100.0);
+    beliefs[signal::PRIOR] = near(0.0, 0.3, 100.0);
+    beliefs[signal::CORRECTION] = near(0.0, 1.0, 100.0);
     beliefs
 }
 

@@ -61,7 +61,7 @@ impl Candidate {
             tally.retain(|_, cells| total(cells) >= min_count);
         }
 
-        let evidence = Evidence::new(&tally, recipe, labels, alpha);
+        let evidence = Evidence::new(&tally, recipe, labels, alpha, rows);
         let label_rows = &Vec::from_iter(labels.iter().map(|label| label.rows));
         let log_priors = &Vec::from_iter(shares(labels).into_iter().map(f64::ln));
         let tests = held_out::choose(rows, recipe, labels.len());
@@ -77,7 +77,9 @@ impl Candidate {
             correction: correction.as_ref(),
             rows,
         };
-        let calibration = Calibration::fit(&held_out.blocks(&tests), rows, recipe, log_priors);
+        let words_per_row = evidence.n_words() / label_rows.iter().sum::<u64>() as f64;
+        let calibration =
+            Calibration::fit(&held_out.blocks(&tests), rows, recipe, log_priors, words_per_row);
         correction.take_if(|_| calibration.weights[signal::CORRECTION] == 0.0);
         Self { recipe, tally, n_labels: labels.len(), evidence, correction, calibration }
     }
@@ -103,7 +105,7 @@ impl Candidate {
         let tokens = self.tally.tokens(labels.len(), |key| key.family() == 0);
         labels.iter_mut().zip(&tokens).for_each(|(label, &tokens)| label.tokens = tokens);
         let words = self.telling_words(&tokens, rows);
-        let Stored { body, n_features, n_weights } = self.table(settings.max_features)?;
+        let Stored { index, rows, n_features, n_weights } = self.table(settings.max_features)?;
 
         let Self { recipe, tally, evidence, correction, calibration, .. } = self;
         drop(tally);
@@ -118,14 +120,16 @@ impl Candidate {
                 .map(|&size| size_weight * f64::from(size))
                 .collect(),
             pooling: calibration.pooling,
-            index_bytes: body[0].len(),
+            index_bytes: index.bytes.len(),
             corrected: correction.is_some(),
             tested: calibration.outcomes.len(),
             right: calibration.outcomes.iter().filter(|(_, right)| *right).count(),
             words,
         };
         let content = Content::Tuned(parameters);
-        File::new(Header { settings, labels, n_features, n_weights, content }, body)
+        let body =
+            Vec::from_iter([&*index.bytes].into_iter().chain(rows.iter().map(Vec::as_slice)));
+        File::new(Header { settings, labels, n_features, n_weights, content }, &body)
     }
 
     /// The table of the `limit` features that move scores most: by their weights and how often
@@ -168,7 +172,11 @@ impl Candidate {
             let Some(own) = by_family.get(key.family()) else { continue };
             row.clear();
             row.extend(cells.iter().map(|&cell| (cell.label(), self.evidence.count(cell))));
-            let lanes = weigh(&mut row, &self.evidence.gains[key.family() * self.n_labels..]);
+            let lanes = weigh(
+                &mut row,
+                &self.evidence.gains[key.family() * self.n_labels..],
+                self.evidence.steadiness(key),
+            );
             let trust =
                 weights[signal::PLAIN] + lanes.iter().zip(own).map(|(a, b)| a * b).sum::<f32>();
             row.iter_mut().for_each(|(_, weight)| *weight *= trust);

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Recipe;
 use super::machine::{Example, Machine};
 use super::sample::{Sampled, groups};
-use crate::index::Index;
+use crate::index::OwnedIndex;
 use crate::parallel;
 use crate::tally::{Cell, Tally, total};
 use crate::text::{Document, Extractor, Key};
@@ -66,9 +66,8 @@ impl Correction {
         let limit = MAX_WEIGHTS / (n_folds * Machine::stride(n_labels));
         let features = frequent(tally, recipe, min_count, limit);
         let keys = Vec::from_iter(features.iter().map(|&(key, _)| key));
-        let index = Index::build(keys.len(), keys.iter().copied().zip(0..));
-        let reader =
-            Reader { index: Index::new(&index, keys.len()), extractor: recipe.extractor() };
+        let index = OwnedIndex::new(keys.len(), keys.iter().copied().zip(0..));
+        let reader = Reader { index, extractor: recipe.extractor() };
 
         // Counts come from the tally, so the rows that a machine must not see are taken out.
         let untrained = |withheld: &mut dyn Iterator<Item = (&Sampled, &Example)>| {
@@ -146,19 +145,19 @@ impl Correction {
 }
 
 /// Turns rows into examples.
-struct Reader<'a> {
-    index: Index<'a>,
+struct Reader {
+    index: OwnedIndex,
     extractor: Extractor,
 }
 
-impl Reader<'_> {
+impl Reader {
     fn read(&self, rows: &[&Sampled]) -> Vec<Example> {
         let parts = parallel::map(rows.chunks(rows.len() / 32 + 1), |rows| {
             let (mut document, mut found) = (Document::default(), Vec::new());
             Vec::from_iter(rows.iter().map(|row| {
                 let keys = self.extractor.keys(row.text, false, &mut document);
                 found.clear();
-                self.index.get_all(keys, |_, feature| found.push(feature));
+                self.index.view().get_all(keys, |_, feature| found.push(feature));
                 Example { features: found.clone(), n_features: keys.len() - 1, label: row.label }
             }))
         });

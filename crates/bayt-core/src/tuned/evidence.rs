@@ -3,10 +3,15 @@
 //! Held-out scoring and the final table both come through here, the one with a group's own counts
 //! taken out, so what is tuned is what is shipped.
 
+use hashbrown::HashMap;
+
 use super::Recipe;
+use super::sample::Sampled;
+use super::steadiness::steadiness;
 use crate::file::Label;
 use crate::parallel;
 use crate::tally::{Cell, Tally};
+use crate::text::Key;
 
 /// The knots stand at total counts of 1, 16 and 256.
 const KNOT_BITS: f32 = 4.0;
@@ -19,6 +24,8 @@ pub(super) struct Evidence {
     n_labels: usize,
     /// Whether counts that come from few groups are discounted.
     discount: bool,
+    /// Empty unless repeats within a text count.
+    steadiness: HashMap<Key, f32>,
     /// For each family and label, the total of its counts.
     totals: Vec<f32>,
     /// For each family, the mean of those totals.
@@ -46,12 +53,23 @@ static GROUPS_BEHIND: std::sync::LazyLock<[[f32; 17]; 2]> = std::sync::LazyLock:
 });
 
 impl Evidence {
-    pub fn new(tally: &Tally, recipe: Recipe, labels: &[Label], alpha: f64) -> Self {
+    pub fn new(
+        tally: &Tally,
+        recipe: Recipe,
+        labels: &[Label],
+        alpha: f64,
+        rows: &[Sampled],
+    ) -> Self {
         let (n_families, n_labels) = (recipe.families().len(), labels.len());
         let mut evidence = Self {
             alpha: alpha as f32,
             n_labels,
             discount: !recipe.repeats() && groups_are_many(tally, labels),
+            steadiness: if recipe.repeats() {
+                steadiness(rows, tally, n_labels)
+            } else {
+                HashMap::new()
+            },
             totals: Vec::new(),
             means: Vec::new(),
             gains: Vec::new(),
@@ -60,10 +78,11 @@ impl Evidence {
         let parts = parallel::map(tally.partitions().chunks(16), |partitions| {
             let mut totals = vec![0.0; (n_families + 1) * n_labels];
             for (key, cells) in partitions.iter().flat_map(|partition| partition.features()) {
-                let totals = &mut totals[key.family() * n_labels..];
-                cells
-                    .iter()
-                    .for_each(|&cell| totals[cell.label()] += f64::from(evidence.count(cell)));
+                let (totals, steadiness) =
+                    (&mut totals[key.family() * n_labels..], evidence.steadiness(key));
+                cells.iter().for_each(|&cell| {
+                    totals[cell.label()] += f64::from(evidence.count(cell) * steadiness)
+                });
             }
             totals
         });
@@ -77,6 +96,17 @@ impl Evidence {
         let mean_size = evidence.means[0].max(1.0);
         evidence.log_sizes = sizes.map(|size| (size.max(1.0) / mean_size).ln()).collect();
         evidence
+    }
+
+    /// What one sighting of a feature is worth.
+    #[inline(always)]
+    pub fn steadiness(&self, key: Key) -> f32 {
+        self.steadiness.get(&key).copied().unwrap_or(1.0)
+    }
+
+    /// The total count of single words.
+    pub fn n_words(&self) -> f64 {
+        f64::from(self.means[0]) * self.n_labels as f64
     }
 
     /// An entry of [`Self::gains`], once `removed` is taken from its total.
@@ -114,7 +144,7 @@ fn groups_are_many(tally: &Tally, labels: &[Label]) -> bool {
         labels
             .iter()
             .zip(sketches)
-            .any(|(label, &sketch)| label.rows > 200 && sketch.count_ones() < 14)
+            .any(|(label, &sketch)| u64::from(sketch.count_ones()) < (label.rows / 8).min(14))
     };
     tally.partitions().iter().any(|partition| {
         let cells = partition.features().flat_map(|(_, cells)| cells);
@@ -129,12 +159,12 @@ fn groups_are_many(tally: &Tally, labels: &[Label]) -> bool {
 /// Three of the weights are the knots of a line over the logarithm of the total count, since rare
 /// and common features deserve different trust. The fourth grows as the count gathers in one label.
 #[inline(always)]
-pub(super) fn weigh(row: &mut [(usize, f32)], gains: &[f32]) -> [f32; LANES] {
+pub(super) fn weigh(row: &mut [(usize, f32)], gains: &[f32], steadiness: f32) -> [f32; LANES] {
     let (mut total, mut squares) = (0.0, 0.0);
     for (label, count) in row {
         total += *count;
         squares += *count * *count;
-        *count = (1.0 + *count * gains[*label]).ln();
+        *count = steadiness * (1.0 + *count * gains[*label]).ln();
     }
     let place = (total.log2() / KNOT_BITS).clamp(0.0, 2.0);
     let knot = |at: f32| (1.0 - (place - at).abs()).max(0.0);

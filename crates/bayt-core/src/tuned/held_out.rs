@@ -10,7 +10,7 @@ use super::evidence::{Evidence, LANES, weigh};
 use super::logistic::Block;
 use super::sample::{Sampled, groups};
 use super::{Recipe, scale};
-use crate::index::Index;
+use crate::index::{Index, OwnedIndex};
 use crate::parallel;
 use crate::prefetch::prefetch;
 use crate::tally::{Cell, Tally, group_bit, total};
@@ -76,10 +76,9 @@ pub(super) fn choose(rows: &[Sampled], recipe: Recipe, n_labels: usize) -> Vec<T
 impl HeldOut<'_> {
     /// The signals of the tested rows.
     pub fn blocks(&self, tests: &[Test]) -> Vec<Block> {
-        let n_features = self.tally.n_features();
         let starts = self.tally.partitions().iter().flat_map(|partition| partition.starts());
-        let index = Index::build(n_features, starts);
-        let (index, extractor) = (Index::new(&index, n_features), self.recipe.extractor());
+        let index = OwnedIndex::new(self.tally.n_features(), starts);
+        let (index, extractor) = (index.view(), self.recipe.extractor());
         parallel::map(tests.chunks(tests.len() / 64 + 1), |tests| {
             let mut block = Block::new(self.log_priors.len(), self.recipe.n_signals());
             block.reserve(tests.iter().map(|test| test.n_scored).sum());
@@ -113,11 +112,11 @@ impl HeldOut<'_> {
     fn shrink(&self, group: &Group, features: &[Feature], gains: &mut [f32]) {
         let (n_families, n_labels) = (self.recipe.families().len(), self.log_priors.len());
         self.own_totals(group).for_each(|at| gains[at] = 0.0);
-        for feature in features.iter().filter(|feature| feature.family < n_families) {
+        for feature in features.iter().filter(|feature| feature.key.family() < n_families) {
             for (at, own) in group.own_counts(feature) {
                 let count = |own| self.evidence.count_without(feature.cells[at], own, group.bit);
-                gains[feature.family * n_labels + feature.cells[at].label()] +=
-                    count(0) - count(own);
+                gains[feature.key.family() * n_labels + feature.cells[at].label()] +=
+                    self.evidence.steadiness(feature.key) * (count(0) - count(own));
             }
         }
         self.own_totals(group).for_each(|at| gains[at] = self.evidence.gain_without(at, gains[at]));
@@ -137,7 +136,8 @@ impl HeldOut<'_> {
         let mut signals = vec![[0.0; LANES]; test.n_scored * n_labels * width];
         let (mut known, mut repeated) = (vec![0; test.n_scored], vec![false; test.n_scored]);
         let mut row = Vec::new();
-        for feature @ &Feature { family, cells, .. } in features {
+        for feature @ &Feature { key, cells, .. } in features {
+            let family = key.family();
             let places = feature.own.iter().map(|sighting| sighting.place as usize);
             let mut places = places.filter(|&place| place < test.n_scored).peekable();
             let others = total(cells).saturating_sub(group.copies(feature.own).into());
@@ -154,7 +154,7 @@ impl HeldOut<'_> {
             row.clear();
             row.extend(cells.iter().map(|&cell| count(cell, 0)));
             group.own_counts(feature).for_each(|(at, own)| row[at] = count(cells[at], own));
-            let lanes = weigh(&mut row, &gains[family * n_labels..]);
+            let lanes = weigh(&mut row, &gains[family * n_labels..], self.evidence.steadiness(key));
             for place in places {
                 known[place] += usize::from(families[family] != Family::Length);
                 let signals = &mut signals[place * n_labels * width + 1 + family..];
@@ -219,7 +219,7 @@ struct Sighting {
 
 /// One of a group's features: everyone's counts, and the group's own sightings.
 struct Feature<'a> {
-    family: usize,
+    key: Key,
     cells: &'a [Cell],
     own: &'a [Sighting],
 }
@@ -259,7 +259,7 @@ impl<'a> Group<'a> {
             found.push((at, start));
         });
         let feature = |(at, start): (usize, u32)| Feature {
-            family: keys[at].family(),
+            key: keys[at],
             cells: tally.cells(keys[at], start),
             own: runs[at],
         };

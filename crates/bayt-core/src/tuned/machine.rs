@@ -3,6 +3,7 @@
 use multiversion::multiversion;
 
 use super::scale;
+use crate::aligned::Aligned;
 use crate::prefetch::prefetch;
 
 /// A sampled row, as the numbers of those of its features that the machine weighs.
@@ -18,9 +19,7 @@ pub(super) struct Machine {
     n_labels: usize,
     /// The length of a feature's row: a whole number of vectors.
     stride: usize,
-    /// Where the first row starts, on a cache line.
-    start: usize,
-    weights: Vec<f32>,
+    weights: Aligned<f32>,
     /// How freely each feature's weights move.
     freedoms: Vec<f32>,
 }
@@ -36,17 +35,16 @@ impl Machine {
 
     pub fn new(n_features: usize, n_labels: usize) -> Self {
         let stride = Self::stride(n_labels);
-        let weights = vec![0.0; n_features * stride + WIDE];
-        let start = weights.as_ptr().align_offset(4 * WIDE).min(WIDE);
-        Self { n_labels, stride, start, weights, freedoms: vec![0.0; n_features] }
+        let weights = Aligned::zeroed(n_features * stride);
+        Self { n_labels, stride, weights, freedoms: vec![0.0; n_features] }
     }
 
     pub fn row(&self, feature: usize) -> &[f32] {
-        &self.weights[self.start + feature * self.stride..][..self.n_labels]
+        &self.weights[feature * self.stride..][..self.n_labels]
     }
 
     pub fn row_mut(&mut self, feature: usize) -> &mut [f32] {
-        &mut self.weights[self.start + feature * self.stride..][..self.n_labels]
+        &mut self.weights[feature * self.stride..][..self.n_labels]
     }
 
     /// Readies training. The rows hold each feature's counts on entry, and zeros on return.
@@ -96,7 +94,7 @@ impl Machine {
 
     #[inline(always)]
     fn sum<const N: usize>(&self, example: &Example, scores: &mut [f32]) {
-        let vectors = self.weights[self.start..].as_chunks::<N>().0;
+        let vectors = self.weights.as_chunks::<N>().0;
         let (per_row, scale) = (self.stride / N, scale(example.n_features) as f32);
         for (at, scores) in scores.as_chunks_mut::<N>().0.iter_mut().enumerate() {
             let mut sums = [0.0; N];
@@ -123,7 +121,7 @@ fn descend<const N: usize>(machine: &mut Machine, examples: &[&Example], from: f
         let rate = from + (to - from) * number as f32 / examples.len() as f32;
         let step = rate * scale(example.n_features) as f32 / total;
 
-        let vectors = machine.weights[machine.start..].as_chunks_mut::<N>().0;
+        let vectors = machine.weights.as_chunks_mut::<N>().0;
         let mut upcoming = examples.get(number + 1).into_iter().flat_map(|next| &next.features);
         for &feature in &example.features {
             // Fetching the next example's rows a few at a time hides them behind this one's.

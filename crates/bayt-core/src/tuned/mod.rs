@@ -16,6 +16,7 @@ mod machine;
 mod parameters;
 mod recipe;
 mod sample;
+mod steadiness;
 mod table;
 
 use candidate::Candidate;

@@ -15,7 +15,7 @@
 use multiversion::multiversion;
 
 use crate::error::{Error, Result};
-use crate::index::Index;
+use crate::index::{Index, OwnedIndex};
 use crate::prefetch::prefetch;
 use crate::scorer::Rows;
 use crate::text::Key;
@@ -49,8 +49,8 @@ pub(super) struct Part {
 
 /// A finished table.
 pub(super) struct Stored {
-    /// The index, then the rows.
-    pub body: Vec<Vec<u8>>,
+    pub index: OwnedIndex,
+    pub rows: Vec<Vec<u8>>,
     pub n_features: usize,
     pub n_weights: usize,
 }
@@ -108,9 +108,9 @@ impl Part {
                 move |value: u32| value + if value >> TAG_SHIFT == SINGLE { 0 } else { base };
             part.values.iter().map(move |&(key, value)| (key, moved(value)))
         });
-        let mut body = vec![Index::build(n_features, values)];
-        body.extend(parts.into_iter().map(|part| part.rows).chain([vec![0; LANES]]));
-        Ok(Stored { body, n_features, n_weights })
+        let index = OwnedIndex::new(n_features, values);
+        let rows = parts.into_iter().map(|part| part.rows).chain([vec![0; LANES]]).collect();
+        Ok(Stored { index, rows, n_features, n_weights })
     }
 }
 
@@ -144,9 +144,8 @@ fn add_batch(
         lists[tag * BATCH + lengths[tag]] = value;
         lengths[tag] += 1;
         known += usize::from(Some(keys[at].family()) != layout.length_family);
-        let start = if tag == SINGLE as usize { 0 } else { offset(value) };
-        prefetch(rows, start);
-        prefetch(rows, start + 63);
+        let (start, reach) = ([0, offset(value), offset(value), 0][tag], [0, 8, 40, 0][tag]);
+        (0..3).for_each(|step| prefetch(rows, start + step * reach));
     });
     let list = |tag: u32| &lists[tag as usize * BATCH..][..lengths[tag as usize]];
 
@@ -217,8 +216,9 @@ mod tests {
                 parts[feature / 3].push(key(feature), row, n_labels);
                 row.iter().for_each(|&(label, weight)| plain[label] += f64::from(weight));
             }
-            let Stored { body, n_features, .. } = Part::join(parts).unwrap();
-            let layout = Layout { index_bytes: body[0].len(), n_features, n_labels, length_family: None };
+            let Stored { index, rows: stored, n_features, .. } = Part::join(parts).unwrap();
+            let body = [index.bytes.to_vec(), stored.concat()];
+            let layout = Layout { index_bytes: index.bytes.len(), n_features, n_labels, length_family: None };
 
             // One key more than the table has.
             let keys = Vec::from_iter((0..=rows.len()).map(key)).repeat(repeats);
