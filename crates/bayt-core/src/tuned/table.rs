@@ -69,7 +69,9 @@ impl Part {
             SINGLE << TAG_SHIFT
                 | (label as u32) << 16
                 | u32::from((weight / UNIT).round() as i16 as u16)
-        } else if row.len() * 3 >= n_labels || row.len() + n_labels / 256 > 255 {
+        } else if row.len() >= (n_labels / 3).min(24 + n_labels / 16)
+            || row.len() + n_labels / 256 > 255
+        {
             let start = self.rows.len() + 1;
             self.rows.push(step as u8);
             self.rows.resize((start + n_labels).next_multiple_of(2), 0);
@@ -133,7 +135,6 @@ fn add_batch(
     sums: &mut [f64],
 ) -> usize {
     let (index, rows) = body.split_at(layout.index_bytes);
-    let offset = |value: u32| (value % (1 << TAG_SHIFT)) as usize * 2;
 
     // Sorting the values by tag, with no branch, lets each loop below do one thing.
     let [lists, totals] = scratch;
@@ -149,21 +150,15 @@ fn add_batch(
     });
     let list = |tag: u32| &lists[tag as usize * BATCH..][..lengths[tag as usize]];
 
+    totals.clear();
     totals.resize(sums.len().next_multiple_of(LANES), 0);
-    for (block, totals) in totals.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-        let mut lanes = [0_i32; LANES];
-        for &value in list(DENSE) {
-            let weights = rows
-                .get(offset(value) + 1 + block * LANES..)
-                .and_then(<[u8]>::first_chunk::<LANES>);
-            if let Some(weights) = weights {
-                let step = i16::from(rows[offset(value)]);
-                for (lane, &weight) in lanes.iter_mut().zip(weights) {
-                    *lane += i32::from(i16::from(weight as i8) * step);
-                }
-            }
-        }
-        *totals = lanes.map(i32::cast_unsigned);
+    // Totals stay in registers while the rows pass by, as many at a time as will fit.
+    let (wide, narrow) = totals.as_chunks_mut::<{ 4 * LANES }>();
+    for (block, totals) in wide.iter_mut().enumerate() {
+        *totals = add_dense(rows, list(DENSE), block * 4 * LANES);
+    }
+    for (block, totals) in narrow.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        *totals = add_dense(rows, list(DENSE), (wide.len() * 4 + block) * LANES);
     }
     let mut add = |label: usize, weight: i32| {
         if let Some(total) = totals.get_mut(label) {
@@ -186,6 +181,31 @@ fn add_batch(
         *sum += f64::from(total.cast_signed()) * f64::from(UNIT);
     }
     known
+}
+
+/// Where the row that an index value points to starts.
+#[inline(always)]
+fn offset(value: u32) -> usize {
+    (value % (1 << TAG_SHIFT)) as usize * 2
+}
+
+/// The totals, over some dense rows, of `N` labels from `first` on.
+#[inline(always)]
+fn add_dense<const N: usize>(rows: &[u8], values: &[u32], first: usize) -> [u32; N] {
+    let mut totals = [0_i32; N];
+    for &value in values {
+        let start = offset(value) + 1 + first;
+        if first > 0 && N > LANES {
+            prefetch(rows, start + 2 * N);
+        }
+        if let Some(weights) = rows.get(start..).and_then(<[u8]>::first_chunk::<N>) {
+            let step = i16::from(rows[offset(value)]);
+            for (total, &weight) in totals.iter_mut().zip(weights) {
+                *total += i32::from(i16::from(weight as i8) * step);
+            }
+        }
+    }
+    totals.map(i32::cast_unsigned)
 }
 
 #[cfg(test)]
