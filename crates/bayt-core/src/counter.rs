@@ -76,7 +76,7 @@ impl Counter {
         });
         // Waiting for a share of the tally's size keeps the total cost of merging linear.
         let waiting: usize = idle().values().map(|worker| worker.sightings.len()).sum();
-        if waiting >= MIN_SIGHTINGS.max(self.tally.n_cells() / 2) { self.count() } else { Ok(()) }
+        if waiting >= MIN_SIGHTINGS.max(self.tally.n_cells() / 4) { self.count() } else { Ok(()) }
     }
 
     /// A lexicon to add spellings to.

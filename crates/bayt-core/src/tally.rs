@@ -4,6 +4,8 @@
 //! each of the 256 partitions is sorted and merged into its running counts, in cache and with
 //! nothing shared. The result is in key order whatever the order of the rows.
 
+use std::iter::repeat_n;
+
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::text::Key;
@@ -170,12 +172,12 @@ impl Tally {
     /// Drops the features that `keep` rejects.
     pub fn retain(&mut self, keep: impl Fn(Key, &[Cell]) -> bool + Sync) {
         parallel::map(&mut self.partitions, |partition| {
-            let mut kept = Vec::with_capacity(partition.cells.len());
-            for (_, cells) in partition.features().filter(|&(key, cells)| keep(key, cells)) {
-                kept.extend_from_slice(cells);
-            }
-            kept.shrink_to_fit();
-            partition.cells = kept;
+            let verdicts = partition
+                .features()
+                .flat_map(|(key, cells)| repeat_n(keep(key, cells), cells.len()));
+            let mut verdicts = Vec::from_iter(verdicts).into_iter();
+            partition.cells.retain(|_| verdicts.next() == Some(true));
+            partition.cells.shrink_to_fit();
         });
     }
 

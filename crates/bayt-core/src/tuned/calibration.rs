@@ -26,7 +26,6 @@ struct Scored {
     evidence: Vec<f64>,
 }
 
-const BIAS_SPREAD: f64 = 0.5;
 /// Used where training had no groups to measure. It errs towards doubt.
 const DEFAULT_CORRELATION: f64 = 0.25;
 const CORRELATIONS: [f64; 6] = [0.03, 0.06, 0.12, 0.25, 0.5, 1.0];
@@ -47,10 +46,10 @@ impl Calibration {
 
         let mut beliefs =
             beliefs(recipe, blocks.iter().flat_map(Block::rows).count(), words_per_row);
-        let mut fit = Fit::new(blocks, &offsets, &beliefs, BIAS_SPREAD);
+        let mut fit = Fit::new(blocks, &offsets, &beliefs);
         if fit.weights[signal::CORRECTION] < 0.0 {
             beliefs[signal::CORRECTION] = Belief::ZERO;
-            fit = Fit::new(blocks, &offsets, &beliefs, BIAS_SPREAD);
+            fit = Fit::new(blocks, &offsets, &beliefs);
             fit.weights[signal::CORRECTION] = 0.0;
         }
 
@@ -150,7 +149,7 @@ fn pooling(mut scored: Vec<Scored>, rows: &[Sampled], log_priors: &[f64]) -> Poo
             }
             block
         });
-        (correlation, Fit::new(&blocks, &offsets, &beliefs, BIAS_SPREAD))
+        (correlation, Fit::new(&blocks, &offsets, &beliefs))
     });
     let best = fits.into_iter().min_by(|a, b| a.1.loss.total_cmp(&b.1.loss));
     best.map_or(default, |(correlation, fit)| Pooling {

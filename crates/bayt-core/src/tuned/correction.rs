@@ -26,10 +26,10 @@ pub(super) struct Correction {
 const SMALL_BYTES: usize = 8 << 20;
 const FOLDS: usize = 4;
 const MIN_GROUPS: usize = 20;
-/// Passes are added, up to three, until about this many steps are taken.
-const ENOUGH_STEPS: usize = 200_000;
+/// With fewer rows than this, a third pass over them still helps.
+const FEW_ROWS: usize = 100_000;
 /// The sum, over the passes, of the rate at the start of training.
-const RATE: f32 = 6.0;
+const RATE: f32 = 8.0;
 /// A feature must occur this often in the sample. Rarer ones are better left to the counts.
 const MIN_COUNT: u64 = 3;
 const MAX_WEIGHTS: usize = 12_000_000;
@@ -53,7 +53,7 @@ impl Correction {
         let n_folds = if !Self::withholds(rows) { FOLDS } else { 1 };
         let affordable =
             MAX_WORK as u64 / (bytes as u64 * (n_folds * Machine::stride(n_labels)) as u64 + 1);
-        let passes = (ENOUGH_STEPS / (rows.len() + 1)).clamp(1, 3).min(affordable as usize);
+        let passes = affordable.min(if rows.len() < FEW_ROWS { 3 } else { 2 }) as usize;
         if recipe == Recipe::Style
             || groups(rows).nth(MIN_GROUPS - 1).is_none()
             || passes == 0

@@ -65,9 +65,10 @@ impl Block {
 
 impl Fit {
     /// The weights that best explain the rows, and those of the beliefs where there are no rows.
-    pub fn new(blocks: &[Block], offsets: &[f64], beliefs: &[Belief], bias_spread: f64) -> Self {
+    pub fn new(blocks: &[Block], offsets: &[f64], beliefs: &[Belief]) -> Self {
         let n_biases = if offsets.len() <= MAX_BIASES { offsets.len() } else { 0 };
-        let bias = Belief { mean: 0.0, spread: bias_spread };
+        // The more labels share the rows, the more of a label's luck would pass for its bias.
+        let bias = Belief { mean: 0.0, spread: (offsets.len() as f64).sqrt().recip() };
         let all = [beliefs, &vec![bias; n_biases]].concat();
         let n_rows: usize = blocks.iter().map(|block| block.rows.len()).sum();
 
@@ -245,13 +246,13 @@ mod tests {
         // With the signal, label 1 has odds of 6 to 1; without it, 2 to 1.
         let mut block = Block::new(2, 4);
         for (signal, ones) in [(1.0, 6), (0.0, 2)] {
-            for row in 0..=ones {
+            for row in (0..=ones).flat_map(|row| [row; 100]) {
                 let signals = [0.0, 0.0, 0.0, 0.0, signal, 0.0, 0.0, 0.0];
                 block.push(&signals, usize::from(row > 0), 0);
             }
         }
         let vague = Belief { mean: 0.0, spread: 1e3 };
-        let fit = Fit::new(&[block], &[0.0, 0.0], &[vague; 4], 1e3);
+        let fit = Fit::new(&[block], &[0.0, 0.0], &[vague; 4]);
         assert!((fit.weights[0] - 3_f64.ln()).abs() < 0.05, "{:?}", fit.weights);
         assert!((fit.biases[1] - fit.biases[0] - 2_f64.ln()).abs() < 0.05, "{:?}", fit.biases);
     }

@@ -7,7 +7,7 @@ use crate::text::Family::{self, *};
 use crate::text::{Extractor, is_space};
 
 /// Up to this much text, every family pays for its time. Beyond it, a few give nearly the same
-/// accuracy for less than half of the work.
+/// accuracy for half of the work.
 pub(crate) const SMALL_CORPUS_BYTES: usize = 4 << 20;
 
 /// Documents of this many words on average have enough function words to show a style.
@@ -48,7 +48,7 @@ impl Recipe {
                 Closing(6),
                 Length,
             ],
-            Self::Lean => &[Words(1), Words(2), Chars(4), Chars(6), Closing(4), Length],
+            Self::Lean => &[Words(1), Words(2), Pairs(1), Chars(3), Chars(5), Closing(3), Length],
             Self::Style => &[Words(1)],
         }
     }
