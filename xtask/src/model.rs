@@ -11,7 +11,7 @@ use crate::table::percent;
 
 const MODEL: &str = "data/hafez-saadi.bayt";
 /// The cap that makes the model fit in [`MOST_BYTES`].
-const MAX_FEATURES: usize = 200_000;
+const MAX_FEATURES: usize = 440_000;
 const MOST_BYTES: u64 = 5_000_000;
 /// The accuracy that the cap may cost, in points.
 const MOST_POINTS_LOST: f64 = 0.5;

@@ -83,7 +83,7 @@ pub fn job(binary: &Path, dir: &Path, corpus: &Corpus) -> Result<()> {
     bayt.run(&format!("train $DATA/train_test.csv -o classic-all.bayt {smoothed}"))?;
     bayt.run("predict classic-all.bayt $DATA/evaluate.csv -o output.csv")?;
     bayt.run(&format!("train $DATA/train_test.csv -o auto-all.bayt {auto}"))?;
-    let text = first_text(&bayt)?;
+    let text = surest_text(&bayt)?;
     let keep = if text.is_some() { " --keep text" } else { "" };
     bayt.run(&format!(
         "predict auto-all.bayt $DATA/evaluate.csv -o output-auto.csv --proba{keep}"
@@ -152,13 +152,16 @@ fn results(trials: &[Trial; 3]) -> Table {
     table
 }
 
-/// The opening words of the first text in `evaluate.csv`, as bayt reads that file.
-fn first_text(bayt: &Bayt) -> Result<Option<String>> {
-    let rows = bayt.probe("predict auto-all.bayt $DATA/evaluate.csv --keep text")?;
-    Ok(csv::Reader::from_reader(rows.unwrap_or_default().as_slice())
-        .into_records()
-        .filter_map(|row| Some(one_line(row.ok()?.iter().next_back()?)))
-        .find(|text| !text.is_empty()))
+/// The opening words of the text in `evaluate.csv` that the model is surest of.
+fn surest_text(bayt: &Bayt) -> Result<Option<String>> {
+    let rows = bayt.probe("predict auto-all.bayt $DATA/evaluate.csv --top 1 --keep text")?;
+    let rows = rows.unwrap_or_default();
+    let scored = csv::Reader::from_reader(rows.as_slice()).into_records().filter_map(|row| {
+        let row = row.ok()?;
+        Some((row.get(2)?.parse::<f64>().ok()?, one_line(row.iter().next_back()?)))
+    });
+    let surest = scored.filter(|(_, text)| !text.is_empty()).max_by(|a, b| a.0.total_cmp(&b.0));
+    Ok(surest.map(|(_, text)| text))
 }
 
 /// Text from the corpus, cut short and with nothing that a terminal would act on.
