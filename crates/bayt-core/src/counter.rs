@@ -1,6 +1,7 @@
 //! Counting batches of rows on every thread.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -17,15 +18,27 @@ pub(crate) struct Batch {
     pub rows: Vec<Row>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Row {
     pub text: Range<usize>,
     pub label: usize,
-    pub group: u64,
+    /// The hash of its group's name, if it was given one.
+    pub named_group: Option<NonZeroU64>,
+    /// The hash of its normalised text, once [`Note::Fingerprints`] has set it.
+    pub fingerprint: u64,
+}
+
+impl Row {
+    /// The hash of the rows that are held out with it: its named group, or else its repeats.
+    pub fn group(&self) -> u64 {
+        self.named_group.map_or(self.fingerprint, NonZeroU64::get)
+    }
 }
 
 impl Batch {
-    pub fn push(&mut self, text: &str, label: usize, group: u64) {
-        self.rows.push(Row { text: self.text.len()..self.text.len() + text.len(), label, group });
+    /// Adds `row`, with a copy of `text` for its text.
+    pub fn push(&mut self, text: &str, row: Row) {
+        self.rows.push(Row { text: self.text.len()..self.text.len() + text.len(), ..row });
         self.text.push_str(text);
     }
 }
@@ -34,11 +47,19 @@ impl Batch {
 pub(crate) struct Counter {
     extractor: Extractor,
     repeats: bool,
-    /// Whether to keep the spelling of words.
-    spell: bool,
+    note: Option<Note>,
     pub tally: Tally,
     /// By the thread that uses each, which so keeps it in its own cache.
     workers: Mutex<BTreeMap<usize, Worker>>,
+}
+
+/// What else to keep while each text is in pieces.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Note {
+    /// How each word is spelled.
+    Spellings,
+    /// Each row's fingerprint, which is the extractor's last feature.
+    Fingerprints,
 }
 
 #[derive(Default)]
@@ -54,19 +75,23 @@ const PIECES: usize = 64;
 const MIN_SIGHTINGS: usize = 1 << 21;
 
 impl Counter {
-    pub fn new(extractor: Extractor, repeats: bool, spell: bool) -> Self {
-        Self { extractor, repeats, spell, tally: Tally::default(), workers: Mutex::default() }
+    pub fn new(extractor: Extractor, repeats: bool, note: Option<Note>) -> Self {
+        Self { extractor, repeats, note, tally: Tally::default(), workers: Mutex::default() }
     }
 
-    pub fn add(&mut self, batch: &Batch) -> Result<()> {
+    pub fn add(&mut self, batch: &mut Batch) -> Result<()> {
         let idle = || self.workers.lock().unwrap_or_else(PoisonError::into_inner);
-        parallel::map(batch.rows.chunks(batch.rows.len() / PIECES + 1), |rows| {
+        let size = batch.rows.len() / PIECES + 1;
+        parallel::map(batch.rows.chunks_mut(size), |rows| {
             let mut worker = idle().remove(&parallel::thread()).unwrap_or_default();
             for row in rows {
                 let text = &batch.text[row.text.clone()];
                 let keys = self.extractor.keys(text, self.repeats, &mut worker.document);
-                worker.sightings.add(keys, row.label, row.group);
-                if self.spell {
+                if let (Some(Note::Fingerprints), Some(whole)) = (self.note, keys.last()) {
+                    row.fingerprint = whole.hash();
+                }
+                worker.sightings.add(keys, row.label, row.group());
+                if self.note == Some(Note::Spellings) {
                     for (key, word) in worker.document.word_keys() {
                         worker.lexicon.add(key, &text.as_bytes()[word.typed.clone()]);
                     }

@@ -1,8 +1,11 @@
 //! From rows to a model.
 
-use hashbrown::HashMap;
+use std::num::NonZeroU64;
 
-use crate::counter::{Batch, Counter};
+use hashbrown::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::counter::{Batch, Counter, Note, Row};
 use crate::error::{Error, Result};
 use crate::file::{File, Label};
 use crate::settings::{Counting, Preset, Settings};
@@ -54,7 +57,8 @@ impl Trainer {
         let (options, classic) = (&settings.textbook, settings.preset == Preset::Classic);
         let counter = classic.then(|| {
             let spell = options.word_ngrams.as_ref().is_some_and(|lengths| lengths.contains(&1));
-            Counter::new(Extractor::classic(options), options.counting != Counting::Presence, spell)
+            let repeats = options.counting != Counting::Presence;
+            Counter::new(Extractor::classic(options), repeats, spell.then_some(Note::Spellings))
         });
         Ok(Self {
             labels: Vec::new(),
@@ -104,8 +108,10 @@ impl Trainer {
         }
         let label = self.number(label)?;
         self.labels[label].rows += 1;
-        let group = self.sample.as_mut().map_or(0, |sample| sample.offer(text, label, group));
-        self.batch.push(text, label, group);
+        let named_group = Some(group)
+            .filter(|name| !name.is_empty())
+            .and_then(|name| NonZeroU64::new(xxh3_64(name.as_bytes())));
+        self.batch.push(text, Row { text: 0..0, label, named_group, fingerprint: 0 });
         let full = if self.counters.is_empty() { tuned::SMALL_CORPUS_BYTES } else { BATCH_BYTES };
         if self.batch.text.len() > full { self.count_batch() } else { Ok(()) }
     }
@@ -219,7 +225,8 @@ impl Trainer {
             self.recipes = Recipe::candidates(self.settings.preset, &self.batch);
             self.counters = self.recipes.iter().map(|recipe| recipe.counter()).collect();
         }
-        let counted = self.counters.iter_mut().try_for_each(|counter| counter.add(&self.batch));
+        let counted = self.counters.iter_mut().try_for_each(|counter| counter.add(&mut self.batch));
+        self.sample.iter_mut().for_each(|sample| sample.offer(&self.batch));
         self.batch.text.clear();
         self.batch.rows.clear();
         counted

@@ -188,7 +188,7 @@ impl Duel<'_> {
             table.styled_row(DIM, [name, signed(rest.iter().map(|word| word.1).sum())]);
         }
         let base = lead(self.verdict.base, self.rival.base);
-        table.styled_row(DIM, ["(before any word)".into(), signed(base)]);
+        table.styled_row(DIM, ["(apart from the words)".into(), signed(base)]);
         let total = lead(self.verdict.score, self.rival.score);
         table.styled_row(BOLD, ["(total)".into(), signed(total)]);
         table

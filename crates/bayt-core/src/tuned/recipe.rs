@@ -2,7 +2,7 @@
 
 use super::evidence::LANES;
 use crate::Preset;
-use crate::counter::{Batch, Counter};
+use crate::counter::{Batch, Counter, Note};
 use crate::text::Family::{self, *};
 use crate::text::{Extractor, is_space};
 
@@ -68,6 +68,6 @@ impl Recipe {
     }
 
     pub fn counter(self) -> Counter {
-        Counter::new(self.extractor(), self.repeats(), false)
+        Counter::new(self.extractor(), self.repeats(), Some(Note::Fingerprints))
     }
 }

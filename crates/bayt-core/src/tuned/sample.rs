@@ -1,7 +1,5 @@
 //! The bounded share of the rows that self-tuning reads again.
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
-
 use crate::counter::{Batch, Row};
 
 /// The groups with the lowest hashes, as many as fit. Each is whole, so it can be taken out of the
@@ -33,26 +31,22 @@ impl Default for Sample {
 }
 
 impl Sample {
-    /// Keeps the row if its group is in the sample, and returns the group's hash.
-    pub fn offer(&mut self, text: &str, label: usize, group: &str) -> u64 {
-        let text = text.trim();
-        let group = match group {
-            "" => xxh3_64(text.as_bytes()),
-            name => xxh3_64_with_seed(name.as_bytes(), 1),
-        };
-        if self.cutoff.is_none_or(|cutoff| group < cutoff) {
-            self.kept.push(text, label, group);
-            if self.kept.text.len() + self.kept.rows.len() * size_of::<Row>() > self.budget {
-                self.shrink();
+    /// Keeps those of the rows whose groups are in the sample.
+    pub fn offer(&mut self, batch: &Batch) {
+        for row in &batch.rows {
+            if self.cutoff.is_none_or(|cutoff| row.group() < cutoff) {
+                self.kept.push(&batch.text[row.text.clone()], row.clone());
+                if self.kept.text.len() + self.kept.rows.len() * size_of::<Row>() > self.budget {
+                    self.shrink();
+                }
             }
         }
-        group
     }
 
     /// Drops the groups with the highest hashes, to make a quarter of the budget free.
     fn shrink(&mut self) {
         let Batch { text, rows } = &mut self.kept;
-        let mut sizes = Vec::from_iter(rows.iter().map(|row| (row.group, row.text.len())));
+        let mut sizes = Vec::from_iter(rows.iter().map(|row| (row.group(), row.text.len())));
         sizes.sort_unstable();
         let mut bytes = 0;
         let first_over = sizes.iter().find(|(_, size)| {
@@ -60,7 +54,7 @@ impl Sample {
             bytes > self.budget / 4 * 3
         });
         self.cutoff = first_over.map(|&(group, _)| group);
-        rows.retain(|row| Some(row.group) < self.cutoff);
+        rows.retain(|row| Some(row.group()) < self.cutoff);
         let mut kept = String::with_capacity(self.budget);
         for row in rows {
             kept.push_str(&text[row.text.clone()]);
@@ -73,20 +67,16 @@ impl Sample {
     /// rows come in the order of their hashes, which is a shuffle.
     pub(super) fn rows(&mut self, new: &[usize]) -> Vec<Sampled<'_>> {
         let Batch { text, rows } = &mut self.kept;
-        let mut rows = Vec::from_iter(std::mem::take(rows).into_iter().map(|row| Sampled {
-            text: &text[row.text],
-            group: row.group,
-            label: new[row.label],
-            copies: 1,
-        }));
-        rows.sort_by_cached_key(|row| (row.group, xxh3_64(row.text.as_bytes()), row.label));
-        rows.dedup_by(|repeat, first| {
-            let same =
-                (repeat.group, repeat.label, repeat.text) == (first.group, first.label, first.text);
-            first.copies += u32::from(same);
-            same
+        let mut rows = std::mem::take(rows);
+        let identity = |row: &Row| (row.group(), row.fingerprint, new[row.label]);
+        rows.sort_by_key(identity);
+        let distinct = rows.chunk_by(|a, b| identity(a) == identity(b)).map(|repeats| Sampled {
+            text: &text[repeats[0].text.clone()],
+            group: repeats[0].group(),
+            label: new[repeats[0].label],
+            copies: repeats.len() as u32,
         });
-        rows
+        distinct.collect()
     }
 }
 
@@ -104,9 +94,14 @@ mod tests {
     #[test]
     fn stays_within_budget_and_keeps_groups_whole() {
         let mut sample = Sample { budget: 40_000, ..Sample::default() };
-        for row in 0..6000 {
-            sample.offer(&format!("{} {}", row % 2000, row / 4000), 0, &(row % 2000).to_string());
+        let mut batch = Batch::default();
+        for number in 0..6000_u64 {
+            let (group, fingerprint) = (number % 2000, number / 4000);
+            let named_group = std::num::NonZeroU64::new(1 + group * 7919 % 2000);
+            let row = Row { text: 0..0, label: 0, named_group, fingerprint };
+            batch.push(&format!("{group} {fingerprint}"), row);
         }
+        sample.offer(&batch);
         let rows = sample.rows(&[0]);
         assert!((200..400).contains(&groups(&rows).count()));
         for group in groups(&rows) {

@@ -85,7 +85,7 @@ fn an_explanation_adds_up() {
     assert_line(&report, "wine friend wine");
     assert_line(&report, "wine +3.000 75.0% hafez");
     assert_line(&report, "friend -1.000 25.0% rival");
-    assert_line(&report, "(before any word) -0.500");
+    assert_line(&report, "(apart from the words) -0.500");
     assert_line(&report, "(total) +1.500");
 }
 
