@@ -36,15 +36,7 @@ impl Cutter<'_> {
                 self.open = Some((role, at));
                 self.chars.push(c);
             }
-            // Over a final heh, hamza is only the optional sign of the ezafe.
-            (Role::Mark, _) if c == '\u{654}' && self.chars.last() == Some(&'ه') => {}
-            (Role::Mark, Some(_)) => {
-                // Stacked marks can be typed in any order. Thirty is Unicode's bound on a stack.
-                let class = canonical_combining_class(c);
-                let later = |&&mark: &&char| class != 0 && canonical_combining_class(mark) > class;
-                let passed = self.chars.iter().rev().take(30).take_while(later).count();
-                self.chars.insert(self.chars.len() - passed, c);
-            }
+            (Role::Mark, Some(_)) => self.stack(c),
             (Role::Space, _) => self.close(at),
             // In other scripts it only changes how letters are drawn.
             (Role::HalfSpace, _) if matches!(self.chars.last(), Some('\u{600}'..='\u{6ff}')) => {
@@ -52,6 +44,19 @@ impl Cutter<'_> {
             }
             (Role::HalfSpace | Role::Mark | Role::Ignored, _) => {}
         }
+    }
+
+    /// Adds a mark to the last letter. Stacked marks can be typed in any order.
+    fn stack(&mut self, mark: char) {
+        // Thirty is Unicode's bound on a stack.
+        let below = || self.chars.iter().rev().take(30).map(|&c| (c, canonical_combining_class(c)));
+        // Over a final heh, hamza is only the optional sign of the ezafe.
+        if mark == '\u{654}' && below().find(|&(_, class)| class == 0) == Some(('ه', 0)) {
+            return;
+        }
+        let class = canonical_combining_class(mark);
+        let passed = below().take_while(|&(_, other)| class != 0 && other > class).count();
+        self.chars.insert(self.chars.len() - passed, mark);
     }
 
     #[inline(always)]
