@@ -32,7 +32,7 @@ pub enum Error {
     #[error("the model is too large for the file format")]
     TooLarge,
     /// The counts cannot be joined exactly, for this reason.
-    #[error("cannot be merged: {0}")]
+    #[error("cannot be merged or added to: {0}")]
     Unmergeable(String),
     /// The bytes are some other kind of file.
     #[error("not a bayt model file")]

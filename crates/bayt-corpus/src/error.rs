@@ -62,6 +62,10 @@ pub enum ErrorKind {
     Damaged { format: &'static str, cause: String },
     #[error("{} cannot be read; save it as CSV or xlsx", .0)]
     Unsupported(&'static str),
+    #[error("a .{0} file cannot be read as one text; save it as plain text, in UTF-8")]
+    NotPlainText(String),
+    #[error("there are no subfolders; give the folder that holds one subfolder for each label")]
+    NoSubfolders,
     #[error("there is no sheet {}; --sheet takes one of {}", quote(.wanted), list(.sheets))]
     NoSheet { wanted: String, sheets: Vec<String> },
     #[error("the sheets {} all hold such a table; choose one with --sheet", list(.0))]
@@ -125,6 +129,11 @@ pub enum ErrorKind {
          Choose the labels with --label-column", quote(.column)
     )]
     DistinctLabels { column: String, labels: usize, rows: u64 },
+    #[error(
+        "there is no id column, and row numbers from 1 to {rows} cannot stand in for one, as {other} \
+         has the id {}; add the ids, or choose their column with --id-column", quote(.id)
+    )]
+    NoIds { rows: usize, id: String, other: String },
     #[error("there are more than the limit of {} rows to hold at once", u32::MAX)]
     TooManyRows,
     #[error("--fraction must lie between 0 and 1, not {0}")]
@@ -139,8 +148,8 @@ pub enum ErrorKind {
     Folds { folds: usize, groups: usize },
     #[error("writing here would overwrite {0}, which this command also uses; choose another name")]
     Overwrite(String),
-    #[error("this output is not written as .{0}; choose another extension")]
-    OutputExtension(String),
+    #[error("this output is not written as .{extension}; {advice}")]
+    OutputExtension { extension: String, advice: &'static str },
 }
 
 impl ErrorKind {

@@ -43,7 +43,11 @@ impl Opening {
             score >= 2 || (score == 1 && under_title)
         };
         let scores = self.rows.iter().map(|row| header_score(row, options)).enumerate();
-        scores.filter(is_credible).min_by_key(|&(_, score)| Reverse(score)).unwrap_or((0, 0))
+        // With no known name, errors should list the table's first row, not its title.
+        let in_table =
+            |&row: &usize| filled(&self.rows[row]) > 1 && 2 * self.rows_like(row) > self.len();
+        let named = scores.filter(is_credible).min_by_key(|&(_, score)| Reverse(score));
+        named.unwrap_or_else(|| ((0..self.len()).find(in_table).unwrap_or(0), 0))
     }
 
     /// The number of cells in a row.
@@ -83,24 +87,29 @@ impl Opening {
     }
 }
 
-/// Flags that would read the longest column as text and the most repetitive as labels.
+/// Flags that would read the longest column as text, the most repetitive as labels and, for a
+/// join, the first without repeats as ids.
 fn suggest_flags(rows: &[Vec<String>], options: &ReadOptions, columns: &Columns) -> Option<String> {
     let (first, data) = rows.split_first()?;
     let values = |column: usize| data.iter().filter_map(move |row| row.get(column));
     let filled = || (0..first.len()).filter(|&column| !is_blank(&first[column]));
     let text = filled().max_by_key(|&column| values(column).map(String::len).sum::<usize>())?;
+    let distinct = |column| values(column).collect::<HashSet<_>>().len();
     let label = filled()
         .filter(|&column| column != text || columns.text != Need::Required)
-        .min_by_key(|&column| values(column).collect::<HashSet<_>>().len());
+        .min_by_key(|&column| distinct(column));
+    let id = filled().find(|&column| Some(column) != label && distinct(column) == data.len());
     let first_is_data =
         label.is_some_and(|label| values(label).any(|value| *value == first[label]));
     let numbered = first_is_data || options.no_header;
 
     let mut flags = Vec::from_iter(numbered.then(|| "--no-header".to_owned()));
-    for (role, need, column) in
-        [("text", columns.text, Some(text)), ("label", columns.label, label)]
-    {
-        if need == Need::Required {
+    for (role, needed, column) in [
+        ("text", columns.text == Need::Required, Some(text)),
+        ("label", columns.label == Need::Required, label),
+        ("id", columns.purpose.is_join() && id.is_some(), id),
+    ] {
+        if needed {
             let name =
                 if numbered { (column? + 1).to_string() } else { first[column?].trim().to_owned() };
             // The advice will be pasted into a shell.

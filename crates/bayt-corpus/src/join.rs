@@ -56,6 +56,7 @@ impl Joined {
             || truth.map(Side::read).transpose(),
         );
         let (mut first, mut second, mut truth) = (first?, second?, truth?);
+        check_numbering(&Vec::from_iter([&first, &second].into_iter().chain(&truth)))?;
         let labels =
             share_labels([&mut first, &mut second].into_iter().chain(&mut truth).collect())?;
 
@@ -129,6 +130,8 @@ impl Joined {
 struct Side {
     name: String,
     ids: Strings,
+    /// Whether the ids are only the rows' numbers.
+    numbered: bool,
     texts: Option<Strings>,
     labels: Labels,
     /// [`ABSENT`] for an abstention, which takes half the memory of an `Option`.
@@ -140,8 +143,8 @@ struct Side {
 
 impl Side {
     fn read(mut reader: Reader) -> Result<Self> {
-        let name = reader.name().to_owned();
-        if !reader.has_id() {
+        let (name, numbered) = (reader.name().to_owned(), !reader.has_id());
+        if numbered {
             tracing::warn!("{name}: there is no id column, so rows are numbered from 1");
         }
         let (mut ids, mut texts) = (Strings::default(), reader.has_text().then(Strings::default));
@@ -164,7 +167,8 @@ impl Side {
         }
         let mut index = IdIndex::new((0..codes.len() as u32).map(|row| ids.get(row)));
         let repeated = index.remove_repeats();
-        Ok(Self { name, ids, texts, labels: reader.labels().clone(), codes, index, repeated })
+        let labels = reader.labels().clone();
+        Ok(Self { name, ids, numbered, texts, labels, codes, index, repeated })
     }
 
     fn codes_at(&self, rows: &[u32]) -> Vec<Option<u32>> {
@@ -188,6 +192,23 @@ impl Side {
         outside.sort_unstable();
         self.ids_at(&outside)
     }
+}
+
+/// Fails unless a file without ids has a row for every id of the others. If they count from 0,
+/// or it has lost a row, its rows would be paired with their neighbours.
+fn check_numbering(sides: &[&Side]) -> Result<()> {
+    for side in sides.iter().filter(|side| side.numbered) {
+        let rows = side.codes.len();
+        let is_row = |id: &&str| id.parse().is_ok_and(|row| (1..=rows).contains(&row));
+        for other in sides {
+            let mut ids = (0..other.codes.len() as u32).map(|row| other.ids.get(row));
+            if let Some(id) = ids.find(|id| !is_row(id)) {
+                let (id, other) = (id.to_owned(), other.name.clone());
+                return Err(ErrorKind::NoIds { rows, id, other }.of(&side.name));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Recodes every side into one sorted list of labels, which it returns.

@@ -90,19 +90,21 @@ struct Role {
 
 const TEXT: Role = Role {
     name: "text",
-    usual: "texts sentence review comment message content body document tweet verse question متن",
+    usual: "texts sentence review comment message content body document tweet verse question \
+            متن بیت مصراع مصرع",
     given: |options| options.text_column.as_deref(),
 };
 
 const LABEL: Role = Role {
     name: "label",
-    usual: "labels class category author poet sentiment target prediction predicted برچسب شاعر",
+    usual: "labels class category author poet sentiment target prediction predicted pred \
+            predictedlabel برچسب شاعر نویسنده",
     given: |options| options.label_column.as_deref(),
 };
 
 const ID: Role = Role {
     name: "id",
-    usual: "identifier rowid textid docid شناسه",
+    usual: "identifier rowid textid docid no. # شناسه شماره",
     given: |options| options.id_column.as_deref(),
 };
 
@@ -121,15 +123,22 @@ impl Role {
         if need == Need::Unused {
             return Ok(None);
         }
-        let comparing = purpose == Purpose::Comparison;
+        let comparing = purpose.is_join();
         let mut found = matching(names, |key| key == self.name);
-        if let Some(given) = (self.given)(options) {
+        let is_guess = |key: &str| key.starts_with("pred") && self.is_usual(key);
+        let is_meant =
+            |given: &&str| purpose != Purpose::Truth || found.is_empty() || !is_guess(&key(given));
+        if let Some(given) = (self.given)(options).filter(is_meant) {
             let may_differ = purpose == Purpose::SecondFile
                 || (comparing && (!found.is_empty() || self.name == TEXT.name));
             match find_named(names, given) {
                 Err(ErrorKind::NoColumn { .. }) if may_differ => {}
                 named => return named.map(Some),
             }
+        }
+        if purpose == Purpose::Comparison && !found.is_empty() {
+            // Beside a column of predictions, `label` is as likely to hold the truth.
+            found.extend(matching(names, is_guess));
         }
         if found.is_empty() {
             // Joining by position in spite of a `tweet_id` column would pair the wrong rows.

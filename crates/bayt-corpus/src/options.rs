@@ -73,12 +73,19 @@ impl Columns {
     /// Label and id, and the text if there is one, for [`Joined`](crate::Joined).
     ///
     /// An empty label is an abstention. As one set of options serves several files, a file
-    /// that lacks a column named in the options may have it under its usual name.
+    /// that lacks a column named in the options may have it under its usual name. In a file with
+    /// both `label` and `prediction`, the options must say which is meant.
     pub fn comparison() -> Self {
         Self {
             purpose: Purpose::Comparison,
             ..Self::new(Need::Optional, Need::Required, Need::Optional)
         }
+    }
+
+    /// As [`Columns::comparison`], for the true labels. A column of predictions beside the
+    /// `label` column is passed over, even if the options name it.
+    pub fn truth() -> Self {
+        Self { purpose: Purpose::Truth, ..Self::comparison() }
     }
 
     /// The same columns, from a file that is read with another file's options. Where it lacks a
@@ -110,7 +117,15 @@ pub(crate) enum Purpose {
     General,
     Training,
     Comparison,
+    Truth,
     SecondFile,
+}
+
+impl Purpose {
+    /// Whether the file will be joined to others by id.
+    pub fn is_join(self) -> bool {
+        matches!(self, Self::Comparison | Self::Truth)
+    }
 }
 
 /// The format of a file. Any of them may be gzipped.

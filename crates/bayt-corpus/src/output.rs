@@ -36,7 +36,10 @@ impl Output {
     pub fn create(path: impl AsRef<Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         let path = path.as_ref();
         if extension(path).1 {
-            return Err(ErrorKind::OutputExtension("gz".to_owned()).of(&path.to_string_lossy()));
+            let (extension, advice) = ("gz".to_owned(), "choose another extension");
+            return Err(
+                ErrorKind::OutputExtension { extension, advice }.of(&path.to_string_lossy())
+            );
         }
         Self::with_any_name(path, inputs)
     }

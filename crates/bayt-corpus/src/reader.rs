@@ -183,8 +183,7 @@ impl Reader {
         };
         let code =
             self.labels.code(row[column].of(buffer), || format!("at {}:{line}", self.name))?;
-        let may_abstain =
-            self.columns.label != Need::Required || self.columns.purpose == Purpose::Comparison;
+        let may_abstain = self.columns.label != Need::Required || self.columns.purpose.is_join();
         if code.is_none() && !may_abstain {
             return Err(ErrorKind::EmptyCell(self.layout.names[column].trim().to_owned()));
         }

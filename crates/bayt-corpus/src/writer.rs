@@ -40,7 +40,11 @@ impl TableWriter {
         let delimiter = match extension.parse() {
             Ok(Format::Tsv) => b'\t',
             Ok(Format::Csv) | Err(_) if !foreign => b',',
-            _ => return Err(ErrorKind::OutputExtension(extension).of(&path.to_string_lossy())),
+            _ => {
+                let advice = "name it .csv or .tsv, and add --bom if it is for Excel";
+                let kind = ErrorKind::OutputExtension { extension, advice };
+                return Err(kind.of(&path.to_string_lossy()));
+            }
         };
         let gzip = gzipped.then(|| GzEncoder::new(Vec::new(), Compression::default()));
         let mut writer = Self { output: Output::with_any_name(path, inputs)?, gzip, delimiter };

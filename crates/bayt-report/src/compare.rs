@@ -1,6 +1,6 @@
 //! The result of `bayt compare`.
 
-use bayt_metrics::{Comparison, Contest, Side};
+use bayt_metrics::{Comparison, Contender, Contest, Side};
 use serde::Serialize;
 
 use crate::format::{Figure, count, counted, decimal, excerpt, first_of, percent, percent_range};
@@ -119,7 +119,16 @@ impl CompareReport {
         let all = counted(*rows, "row");
         match truth {
             _ if *rows == 0 => "The files have no id in common.".into(),
-            Some(contest) if *differing > 0 => verdict(contest, &a, &b),
+            Some(contest) if *differing > 0 => {
+                match self.ids.missing.len() + self.ids.extra.len() {
+                    0 => verdict(contest, &a, &b),
+                    unpaired => {
+                        let (verdict, ids) =
+                            (verdict(contest, &a, &b), counted(unpaired as u64, "id"));
+                        format!("{verdict} That leaves out {ids} that only one file has.")
+                    }
+                }
+            }
             _ if *differing > 0 => format!("The files differ on {} of {all}.", count(*differing)),
             _ if self.same() => format!("The files agree on every row ({all})."),
             _ => format!("The files agree on the {all} compared, but not all ids pair up."),
@@ -210,7 +219,12 @@ impl CompareReport {
 
 fn verdict(contest: &Contest, a: &str, b: &str) -> String {
     let lead = format!("a lead of {:.2} points", 100.0 * contest.difference.abs());
+    // Even guessing gets some of twenty rows right.
+    let is_lost = |side: &Contender| side.correct == 0 && contest.rows - side.abstained >= 20;
+    let lost = "is right on no row: does it spell its labels as the truth does?";
     match contest.better {
+        _ if is_lost(&contest.a) => format!("A ({a}) {lost}"),
+        _ if is_lost(&contest.b) => format!("B ({b}) {lost}"),
         Some(Side::A) => format!("A ({a}) is really better: {lead} is unlikely to be chance."),
         Some(Side::B) => format!("B ({b}) is really better: {lead} is unlikely to be chance."),
         None if contest.difference == 0.0 => "Neither is better: they are equally accurate.".into(),

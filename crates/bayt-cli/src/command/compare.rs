@@ -56,8 +56,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let page = args.html.as_ref().map(|path| Output::create(path, &used)).transpose()?;
 
     let open = |path: &PathBuf| args.input.open(path, &Columns::comparison());
-    let mut joined =
-        Joined::new(open(&args.a)?, open(&args.b)?, args.truth.as_ref().map(open).transpose()?)?;
+    let truth = args.truth.as_ref().map(|path| args.input.open(path, &Columns::truth()));
+    let mut joined = Joined::new(open(&args.a)?, open(&args.b)?, truth.transpose()?)?;
     let spinner = log::progress("Comparing", None);
     let mut comparer = Comparer::new(&joined.labels)?;
     (0..joined.len()).try_for_each(|row| comparer.add_coded(answers(&joined, row)))?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bayt_core::{Explanation, Model};
 use bayt_report::{ExplainReport, LabelScore, Piece, Report};
 
@@ -27,6 +27,11 @@ const LEADING_LABELS: usize = 5;
 pub fn run(args: &Args) -> Result<()> {
     let source = PathBuf::from(&args.text);
     input::inputs([&args.model, &source])?;
+    ensure!(
+        !(source.extension().is_some() && source.is_file()),
+        "{0} is a file, not a text; for its contents, use: bayt explain MODEL - < {0}",
+        args.text
+    );
     let model = model_file::load(&args.model)?;
     let text = match args.text.as_str() {
         "-" => input::lines(Path::new("-"), None)?.join("\n"),

@@ -58,6 +58,16 @@ fn compare_joins_by_id() {
 }
 
 #[test]
+fn compare_does_not_take_the_truth_for_a_prediction() {
+    let folder = Folder::new();
+    folder.put("a.csv", "id,label,prediction\n1,x,y\n2,y,y\n").put("b.csv", "id,label\n1,x\n2,y\n");
+    folder.fails("compare a.csv b.csv", "\"label\", \"prediction\" could each be");
+    let words = "compare a.csv b.csv --truth a.csv --label-column prediction --json";
+    let report: Value = serde_json::from_str(&folder.exits(1, words).0).unwrap();
+    assert_eq!(["a", "b"].map(|side| &report["truth"][side]["correct"]), [1, 2]);
+}
+
+#[test]
 fn flags_may_be_meant_for_one_file_of_two() {
     let folder = Folder::new();
     folder.put("a.csv", "id,label\n1,Molière\n").put("b.csv", b"n;guess\r\n1;Moli\xe8re\r\n");

@@ -106,3 +106,10 @@ fn an_explanation_spells_the_text_and_adds_up() {
     }
     assert_has(&folder.ok("explain m.bayt - <<< king"), "Verdict: saadi");
 }
+
+#[test]
+fn explain_does_not_judge_the_name_of_a_file() {
+    let folder = Folder::new();
+    folder.put("poem.txt", "king").fails("explain m.bayt poem.txt", "- < poem.txt");
+    assert_eq!(folder.json("explain m.bayt - < poem.txt")["verdict"], "saadi");
+}

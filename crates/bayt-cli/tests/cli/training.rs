@@ -99,7 +99,7 @@ fn merge_refuses_what_it_cannot_join() {
     let folder = Folder::new();
     folder.put("other.csv", "text,label\nwine,Hafez\n");
     for (options, reason) in [
-        ("train.csv", "a.bayt: cannot be merged: the auto preset"),
+        ("train.csv", "a.bayt: cannot be merged or added to: the auto preset"),
         ("train.csv --preset classic --alpha 1", "other settings"),
         ("train.csv --preset classic --min-count 2", "pruned"),
         ("other.csv --preset classic --shard", "nearly the same"),

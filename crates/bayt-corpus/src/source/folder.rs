@@ -9,7 +9,12 @@ use std::{
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Opened, Progress, Request, Source, text::Text};
-use crate::{Encoding, Need, Result, error::InFile, grid::Grid};
+use crate::{Encoding, ErrorKind, Need, Result, error::InFile, grid::Grid, options::extension};
+
+/// What Windows leaves in folders, and hides.
+const LITTER: [&str; 2] = ["desktop.ini", "Thumbs.db"];
+/// Documents whose bytes are not their words.
+const DOCUMENTS: [&str; 5] = ["doc", "docx", "odt", "pdf", "rtf"];
 
 struct Folder {
     root: PathBuf,
@@ -22,7 +27,8 @@ struct Folder {
 
 pub(super) fn open(root: &Path, request: &Request) -> Result<Opened> {
     let is_shown = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || LITTER.contains(&&*name))
     };
     let walk = WalkDir::new(root)
         .follow_links(true)
@@ -35,7 +41,10 @@ pub(super) fn open(root: &Path, request: &Request) -> Result<Opened> {
 
     let loose = files.iter().filter(|file| file.depth() == 1).count();
     let labelled = loose < files.len();
-    if labelled && loose > 0 && request.columns.label == Need::Required {
+    if loose > 0 && request.columns.label == Need::Required {
+        if !labelled {
+            return Err(ErrorKind::NoSubfolders.of(request.name));
+        }
         tracing::warn!("skipped {loose} file(s) that are in no label's subfolder");
         files.retain(|file| file.depth() > 1);
     }
@@ -54,6 +63,10 @@ impl Source for Folder {
         let mut grid = Grid::default();
         while let Some(entry) = self.files.get(self.next).filter(|_| !grid.is_full()) {
             let name = entry.path().to_string_lossy();
+            let (extension, _) = extension(entry.path());
+            if DOCUMENTS.contains(&extension.as_str()) {
+                return Err(ErrorKind::NotPlainText(extension).of(&name));
+            }
             let stream = self.progress.follow(File::open(entry.path()).in_file(&name)?);
             let relative = entry.path().strip_prefix(&self.root).unwrap_or(entry.path());
             let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();

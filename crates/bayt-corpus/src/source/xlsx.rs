@@ -7,6 +7,7 @@ use std::{
 };
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use hashbrown::HashMap;
 use zip::{ZipArchive, result::ZipResult};
 
 use super::{Opened, Progress, Request, Source, guard::guarded};
@@ -25,6 +26,9 @@ const MAX_BYTES: u64 = 384 << 20;
 
 type Workbook = Xlsx<BufReader<File>>;
 
+/// The last line of each cell that is merged downwards, by its first line and its column.
+type Merged = HashMap<(u64, usize), u64>;
+
 struct Sheet {
     grids: std::vec::IntoIter<Grid>,
     total: usize,
@@ -39,7 +43,16 @@ pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
         file.rewind()?;
         let mut workbook = guarded(FORMAT, || Xlsx::new(BufReader::new(file)))?;
         let (sheet, layout, skip) = choose_sheet(&mut workbook, request)?;
-        Ok((read_sheet(&mut workbook, &sheet, layout.width, skip)?, layout))
+        let mut grids = read_sheet(&mut workbook, &sheet, layout.width, skip, &Merged::new())?;
+        // Merged cells are listed after all the rows, and matter only if they left a gap.
+        if grids.iter().flat_map(|grid| &grid.cells).any(|cell| cell.len() == 0) {
+            let merged = merged_cells(&mut workbook, &sheet)?;
+            if !merged.is_empty() {
+                grids.clear();
+                grids = read_sheet(&mut workbook, &sheet, layout.width, skip, &merged)?;
+            }
+        }
+        Ok((grids, layout))
     };
     let (grids, mut layout) = read().in_file(request.name)?;
     // A sheet has no last column: whatever lies right of the header is under one with no name.
@@ -103,26 +116,43 @@ fn choose_sheet(
     tables.pop().ok_or(fault)
 }
 
+fn merged_cells(workbook: &mut Workbook, sheet: &str) -> Result<Merged, ErrorKind> {
+    let areas = guarded(FORMAT, || workbook.merge_cells_by_sheet_name(sheet))?;
+    let line = |(row, _): (u32, u32)| u64::from(row) + 1;
+    let tall = areas.into_iter().filter(|area| area.end.0 > area.start.0);
+    Ok(tall.map(|area| ((line(area.start), area.start.1 as usize), line(area.end))).collect())
+}
+
 fn read_sheet(
     workbook: &mut Workbook,
     sheet: &str,
     width: usize,
     mut skip: usize,
+    merged: &Merged,
 ) -> Result<Vec<Grid>, ErrorKind> {
     let (mut grids, mut grid, mut bytes) = (Vec::new(), Grid::default(), 0);
+    let mut above = HashMap::new();
     for_each_row(workbook, sheet, |line, cells| {
         if skip > 0 {
             skip -= 1;
             return true;
         }
-        // One shared string can fill any number of cells, so count before copying.
-        bytes += cells.iter().map(|cell| cell.len() as u64).sum::<u64>()
-            + 8 * width.max(cells.len()) as u64;
-        if bytes > MAX_BYTES {
-            return false;
+        for column in 0..width.max(cells.len()) {
+            let own = cells.get(column).map_or("", AsRef::as_ref);
+            if let Some(&last) = merged.get(&(line, column)) {
+                above.insert(column, (last, own.to_owned()));
+            }
+            let cell = match above.get(&column) {
+                Some((last, value)) if line <= *last => value,
+                _ => own,
+            };
+            // One shared string can fill any number of cells, so count before copying.
+            bytes += cell.len() as u64 + 8;
+            if bytes > MAX_BYTES {
+                return false;
+            }
+            grid.push(cell);
         }
-        (0..width.max(cells.len()))
-            .for_each(|column| grid.push(cells.get(column).map_or("", AsRef::as_ref)));
         grid.end_row(line);
         if grid.is_full() {
             grids.push(std::mem::take(&mut grid));

@@ -25,7 +25,8 @@ pub fn parquet() -> Vec<u8> {
     bytes
 }
 
-/// A workbook whose sheets are given as comma-separated cells. `#` marks a number.
+/// A workbook whose sheets are given as comma-separated cells. `#` marks a number, and a last
+/// line such as `=A2:A3` merges cells.
 fn workbook(sheets: &[&str]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, xml: String| {
@@ -46,10 +47,12 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
         };
         let row =
             |row: &str| format!("<row>{}</row>", row.split(',').map(cell).collect::<String>());
+        let (sheet, merged) = sheet.split_once("\n=").unwrap_or((sheet, "A1:A1"));
         let rows: String = sheet.lines().map(row).collect();
+        let merged = format!(r#"<mergeCells><mergeCell ref="{merged}"/></mergeCells>"#);
         add(
             &format!("xl/worksheets/{id}.xml"),
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+            format!("<worksheet><sheetData>{rows}</sheetData>{merged}</worksheet>"),
         );
         list += &format!(r#"<sheet name="S{id}" sheetId="{id}" r:id="r{id}"/>"#);
         links += &relation(id, "worksheet", &format!("worksheets/{id}.xml"));
@@ -122,6 +125,22 @@ fn a_sheet_is_chosen_only_where_one_can_be_meant() {
 }
 
 #[test]
+fn a_merged_cell_fills_its_own_rows_only() {
+    let read = |sheet| read_as("in.xlsx", workbook(&[sheet]), "");
+    let rows = read("text,label\na,x\nb,\nc,y\n=B2:B3").unwrap();
+    assert_eq!(rows, [["1", "a", "x"], ["2", "b", "x"], ["3", "c", "y"]]);
+    let message = read("text,label\na,x\nb,\nc,\n=B2:B3").unwrap_err().to_string();
+    assert_says(&message, "in.xlsx:4: ", "empty");
+}
+
+#[test]
+fn errors_list_the_columns_under_a_title() {
+    let file = "Answer key\nItem;Answer\n1;x\n2;y\n3;x\n";
+    let message = open("in.csv", file, "", &Columns::truth()).unwrap_err().to_string();
+    assert_says(&message, "in.csv: ", "--label-column Answer --id-column Item");
+}
+
+#[test]
 fn plain_text_is_one_row_a_line_unless_it_is_a_table() {
     let texts = |name, file, flags| -> bayt_corpus::Result<Vec<String>> {
         let rows = drain(open(name, file, flags, &Columns::prediction())?)?;
@@ -141,11 +160,15 @@ fn plain_text_is_one_row_a_line_unless_it_is_a_table() {
 #[test]
 fn subfolders_are_labels() {
     let folder = Folder::new();
-    for name in ["b/2.txt", "a/old/1.txt", "a/.DS_Store", "README"] {
+    for name in ["b/2.txt", "a/old/1.txt", "a/.DS_Store", "a/desktop.ini", "README"] {
         folder.write(name, "\u{feff}one\ntwo\n");
     }
     let read = || drain(Reader::open(folder.path(""), &options(""), &Columns::evaluation())?);
     assert_eq!(read().unwrap(), [["a/old/1.txt", "one\ntwo", "a"], ["b/2.txt", "one\ntwo", "b"]]);
     folder.write("b/3.txt", b"ok\n\xff");
     assert!(read().unwrap_err().to_string().contains("3.txt:2: "));
+    folder.write("a/0.RTF", "{\\rtf1 one}");
+    assert!(read().unwrap_err().to_string().contains("save it as plain text"));
+    let one_label = Reader::open(folder.path("b"), &options(""), &Columns::training());
+    assert!(one_label.unwrap_err().to_string().contains("one subfolder for each label"));
 }

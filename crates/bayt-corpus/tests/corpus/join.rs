@@ -7,7 +7,7 @@ pub fn join(first: &str, second: &str, truth: Option<&str>) -> Result<Joined> {
     Joined::new(
         side("a.csv", first)?,
         side("b.csv", second)?,
-        truth.map(|file| side("t.csv", file)).transpose()?,
+        truth.map(|file| open("t.csv", file, "", &Columns::truth())).transpose()?,
     )
 }
 
@@ -42,6 +42,14 @@ fn a_file_without_ids_counts_from_one() {
     let joined =
         join("tweet_id,prediction\n2,y\n1,x\n", "text,label\none,x\ntwo,y\n", None).unwrap();
     assert_eq!((&joined.first, joined.text(0)), (&joined.second, "two"));
+}
+
+#[test]
+fn rows_are_not_paired_by_position_where_that_would_shift_them() {
+    for ids in ["id,label\n0,x\n1,y\n", "label\nz\nx\ny\n"] {
+        let message = join(ids, ",label\n0,x\n1,y\n", None).unwrap_err().to_string();
+        assert_says(&message, "b.csv: there is no id column", "a.csv has the id");
+    }
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn names_of_other_formats_are_refused() {
     let folder = Folder::new();
     for name in ["out.xlsx", "out.parquet", "out.jsonl.gz", "out.zip"] {
         let error = write_table(&folder.path(name), false, []).unwrap_err();
-        assert!(matches!(error.kind(), ErrorKind::OutputExtension(_)), "{name}");
+        assert!(matches!(error.kind(), ErrorKind::OutputExtension { .. }), "{name}");
     }
     assert!(Output::create(folder.path("model.gz"), NO_INPUTS).is_err());
 }

@@ -56,6 +56,15 @@ fn compare_says_in_one_sentence_whether_either_is_better() {
 }
 
 #[test]
+fn the_sentence_names_what_makes_a_contest_unfair() {
+    let mut report = compare("a.csv", 0, 30);
+    report.ids.extra = vec!["9".into()];
+    assert!(plain(&report).contains("chance. That leaves out 1 id that only one file has."));
+    report.comparison.truth.as_mut().unwrap().a.correct = 0;
+    assert_line(&report, "A (a.csv) is right on no row");
+}
+
+#[test]
 fn unpaired_ids_are_named_and_make_the_files_differ() {
     let mut report = compare("a.csv", 0, 0);
     report.ids.missing = (1..=12).map(|id| format!("0{id}")).collect();
