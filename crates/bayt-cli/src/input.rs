@@ -90,15 +90,18 @@ pub fn text_only() -> Columns {
 pub fn lines(path: &Path, encoding: Option<Encoding>) -> Result<Vec<String>> {
     let options = ReadOptions { format: Some(Format::Lines), encoding, ..ReadOptions::default() };
     let options = unless_utf8(options, path, &text_only());
-    texts(Reader::open(path, &options, &text_only())?)
+    texts(Reader::open(path, &options, &text_only())?, str::to_owned)
 }
 
-/// Every text that a reader has.
-pub fn texts<C: Default + Extend<String> + Send>(mut reader: Reader) -> Result<C> {
+/// Every text that a reader has, in the form that `keep` gives it.
+pub fn texts<C: Default + Extend<String> + Send>(
+    mut reader: Reader,
+    keep: fn(&str) -> String,
+) -> Result<C> {
     let mut texts = C::default();
     let bar = progress(&reader, "Reading");
     each_batch(&mut reader, &bar, |batch| {
-        texts.extend((0..batch.len()).map(|row| batch.text(row).to_owned()));
+        texts.extend((0..batch.len()).map(|row| keep(batch.text(row))));
         Ok(())
     })?;
     Ok(texts)

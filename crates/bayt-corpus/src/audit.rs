@@ -1,10 +1,12 @@
 //! What is in a table, and what would flatter or confuse a model.
 //!
-//! Texts are compared without the white space at their ends. Empty texts match nothing.
+//! Texts are compared by [`text_key`]. Empty texts match nothing.
 
-use std::cmp::Reverse;
+use std::{borrow::Cow, cmp::Reverse};
 
 use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Table;
 
@@ -62,8 +64,8 @@ impl Table {
         let texts = self.texts();
         let mut firsts = HashMap::with_capacity(texts.len());
         let mut repeats = Vec::new();
-        for (row, text) in texts.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
-            let first = *firsts.entry(*text).or_insert(row);
+        for (row, key) in keys(&texts).into_iter().enumerate().filter(|(_, key)| !key.is_empty()) {
+            let first = *firsts.entry(key).or_insert(row);
             if first != row {
                 repeats.push((first, row));
             }
@@ -97,6 +99,22 @@ impl Table {
 
 /// For each of `texts`, whether `others` has it.
 pub(crate) fn occurs_in(texts: &[&str], others: &[&str]) -> Vec<bool> {
-    let others: HashSet<&str> = others.iter().copied().collect();
-    texts.iter().map(|text| !text.is_empty() && others.contains(text)).collect()
+    let others = HashSet::<_>::from_iter(keys(others));
+    keys(texts).iter().map(|key| !key.is_empty() && others.contains(key)).collect()
+}
+
+/// What two texts share if they are the same text: NFC, with one space between words.
+///
+/// Another system may save a text in another Unicode form or with other spaces, and it leaks all
+/// the same.
+pub fn text_key(text: &str) -> Cow<'_, str> {
+    let is_word = |part: &str| !part.is_empty() && !part.contains(char::is_whitespace);
+    if text.split(' ').all(is_word) && is_nfc(text) {
+        return text.into();
+    }
+    Cow::Owned(Vec::from_iter(text.split_whitespace()).join(" ").nfc().collect())
+}
+
+pub(crate) fn keys<'a>(texts: &[&'a str]) -> Vec<Cow<'a, str>> {
+    texts.par_iter().map(|text| text_key(text)).collect()
 }

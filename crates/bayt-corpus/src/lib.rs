@@ -37,7 +37,7 @@ mod split;
 mod table;
 mod writer;
 
-pub use audit::{Audit, Conflict, Summary};
+pub use audit::{Audit, Conflict, Summary, text_key};
 pub use batch::Batch;
 pub use error::{Error, ErrorKind, Result};
 pub use join::{Joined, Mismatches};

@@ -5,7 +5,10 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 use rand_mt::Mt;
 
-use crate::{ErrorKind, Result, Table, audit::occurs_in};
+use crate::{
+    ErrorKind, Result, Table,
+    audit::{keys, occurs_in},
+};
 
 /// How to split a table.
 #[derive(Clone, Debug)]
@@ -110,6 +113,9 @@ impl Table {
         texts: Option<Vec<&str>>,
         seed: u32,
     ) -> Result<Vec<Vec<usize>>> {
+        if self.is_empty() {
+            return Err(ErrorKind::NoRows.of(&self.name));
+        }
         let groups = group.map(|name| self.column(name)).transpose()?;
         let mut units = components(self.len(), groups.iter().chain(&texts));
         shuffle(&mut units, seed);
@@ -139,8 +145,8 @@ fn components<'a>(rows: usize, columns: impl Iterator<Item = &'a Vec<&'a str>>) 
     let mut parents: Vec<_> = (0..rows).collect();
     for column in columns {
         let mut firsts = HashMap::new();
-        for (row, value) in column.iter().enumerate().filter(|(_, value)| !value.is_empty()) {
-            let first = *firsts.entry(*value).or_insert(row);
+        for (row, key) in keys(column).into_iter().enumerate().filter(|(_, key)| !key.is_empty()) {
+            let first = *firsts.entry(key).or_insert(row);
             let (a, b) = (root(&mut parents, first), root(&mut parents, row));
             parents[a.max(b)] = a.min(b);
         }

@@ -182,6 +182,11 @@ impl CompareReport {
             let all = counted(ids.len() as u64, "id");
             notes.push(format!("{all} {problem}: {}", list(ids.iter(), SHOWN_IDS)));
         }
+        if let Some((a, b)) = ids.one_number_two_ways() {
+            notes.push(format!(
+                "Ids are text, so {a} is not {b}. Did a program rewrite them as numbers?"
+            ));
+        }
         for (side, rows) in [("A", c.abstained_a), ("B", c.abstained_b)] {
             if rows > 0 {
                 let cost = if c.truth.is_some() { ", which counts as wrong" } else { "" };
@@ -214,6 +219,16 @@ impl CompareReport {
             table.row(cells);
         }
         table
+    }
+}
+
+impl IdProblems {
+    /// The first missing id that is a number and an extra id of the same value, as `007` and `7`.
+    fn one_number_two_ways(&self) -> Option<(&str, &str)> {
+        // Longer numbers may differ only in digits that a float drops.
+        let number = |id: &str| id.parse().ok().filter(|value: &f64| value.abs() < 1e15);
+        let (a, value) = self.missing.iter().find_map(|id| Some((id, number(id)?)))?;
+        Some((a, self.extra.iter().find(|id| number(id) == Some(value))?))
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::PathBuf};
 
 use anyhow::{Context, Result};
 use bayt_core::Model;
-use bayt_corpus::{Columns, Labels, Output, Reader, is_stdout};
+use bayt_corpus::{Columns, Labels, Output, Reader, is_stdout, text_key};
 use bayt_report::{EvaluateReport, Mistake, Report};
 
 use super::{explain, inspect};
@@ -51,10 +51,15 @@ pub fn run(args: &Args) -> Result<()> {
     let (reader, seen): (_, HashSet<String>) = match &args.unseen {
         Some(train) => {
             let train = args.input.open(train, &input::text_only().of_second_file())?;
-            (args.input.open(&args.data, &columns)?, input::texts(train)?)
+            (
+                args.input.open(&args.data, &columns)?,
+                input::texts(train, |text| text_key(text).into())?,
+            )
         }
         None => (Reader::open(&args.data, &args.input.options(), &columns)?, HashSet::new()),
     };
+    let is_seen =
+        |text: &str| !seen.is_empty() && !text.is_empty() && seen.contains(&*text_key(text));
     let mut reader = reader.with_labels(Labels::of_model(model.labels()));
 
     let data = reader.name().to_owned();
@@ -62,8 +67,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (bar, mut seen_rows) = (input::progress(&reader, "Scoring"), 0);
     input::each_batch(&mut reader, &bar, |batch| {
         let rows = Row::all(batch, 0, args.by.is_some());
-        let rows: Vec<_> =
-            rows.filter(|row| row.text.is_empty() || !seen.contains(row.text)).collect();
+        let rows: Vec<_> = rows.filter(|row| !is_seen(row.text)).collect();
         seen_rows += (batch.len() - rows.len()) as u64;
         scoring.add(&rows)
     })?;

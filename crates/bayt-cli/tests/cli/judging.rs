@@ -15,7 +15,8 @@ fn evaluate_counts_rows_groups_and_unseen_rows() {
     assert_eq!(score(&folder.json("evaluate m.bayt test.csv --by poem")), json!([2, 2]));
     let unseen = folder.json("evaluate m.bayt test.csv --unseen train.csv");
     assert_eq!((score(&unseen), &unseen["seen_rows"]), (json!([2, 2]), &json!(2)));
-    folder.fails("evaluate m.bayt test.csv --unseen test.csv", "every text is also in");
+    folder.put("a.csv", "text,label\nrosé  wine,hafez\n").put("b.csv", "text\nrose\u{301} wine\n");
+    folder.fails("evaluate m.bayt a.csv --unseen b.csv", "every text is also in");
 }
 
 #[test]

@@ -16,11 +16,13 @@ impl Source for Lines {
     fn next_grid(&mut self) -> Result<Option<Grid>> {
         let Some((block, first)) = self.0.next_lines()? else { return Ok(None) };
         let mut grid = Grid::default();
-        // Blank lines are rows too, so that a row's number is its line's.
-        for (text, line) in split_lines(&block).zip(first..) {
+        // Blank lines are rows too, so that a row's number is its line's. Those at the end are not.
+        let block =
+            if self.0.ended && self.0.whole_lines().is_empty() { block.trim_end() } else { &block };
+        for (text, line) in split_lines(block).zip(first..) {
             grid.push(text);
             grid.end_row(line);
         }
-        Ok(Some(grid))
+        Ok((grid.len() > 0).then_some(grid))
     }
 }

@@ -150,7 +150,7 @@ fn plain_text_is_one_row_a_line_unless_it_is_a_table() {
         texts("in.txt", "Review\r\n\"a, b\r\n\r\ntext", "").unwrap(),
         ["Review", "\"a, b", "", "text"]
     );
-    assert_eq!(texts("<stdin>", "one line\n", "").unwrap(), ["one line"]);
+    assert_eq!(texts("<stdin>", "one line\n \n\n", "").unwrap(), ["one line"]);
     assert_eq!(texts("in.txt", "id\ttext\n1\ta\n", "").unwrap(), ["a"]);
     assert_eq!(texts("in.csv", "text\na,b\n", "--format lines").unwrap(), ["text", "a,b"]);
     let even = "a,b\nc,d\ne,f\ng,h\ni,j\n";

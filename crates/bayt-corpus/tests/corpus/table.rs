@@ -48,6 +48,7 @@ fn impossible_splits_and_folds_are_errors() {
     assert!(poems(10).folds(1, 0, None).is_err());
     assert!(poems(10).folds(3, 0, Some("poem")).is_err());
     assert!(poems(10).folds(2, 0, Some("book")).is_err());
+    assert!(poems(0).folds(2, 0, None).unwrap_err().to_string().ends_with("there are no rows"));
 }
 
 #[test]
@@ -90,6 +91,15 @@ fn audit_finds_repeats_conflicts_and_overlap() {
     );
     assert_eq!(table("text\nc\nb \n\"\"\n").seen_in(&first), [false, true, false]);
     assert_eq!(table("text\na\na\na\na\na\n").split(&SplitOptions::default()).unwrap().leaked, 1);
+}
+
+#[test]
+fn a_text_saved_another_way_is_still_a_repeat() {
+    let saved =
+        table("text\ncafé au lait\ncafe\u{301} au\u{a0}lait\n\"café  au\r\nlait\"\ncafe au lait\n");
+    assert_eq!(saved.audit().repeats, 2);
+    assert_eq!(saved.seen_in(&table("text\ncafé au  lait\n")), [true, true, true, false]);
+    assert_eq!(saved.folds(2, 0, None).unwrap(), [0, 0, 0, 1]);
 }
 
 #[test]

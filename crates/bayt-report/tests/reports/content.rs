@@ -70,6 +70,9 @@ fn unpaired_ids_are_named_and_make_the_files_differ() {
     report.ids.missing = (1..=12).map(|id| format!("0{id}")).collect();
     assert_line(&report, "12 ids in A but missing from B: 01, 02,");
     assert!(!report.same());
+    let mut rewritten = report.clone();
+    rewritten.ids.extra = vec!["2.0".into(), "1.0".into()];
+    assert_line(&rewritten, "Ids are text, so 01 is not 1.0.");
     report.ids.repeated_in_b = report.ids.missing.split_off(0);
     assert!(!report.same());
 
