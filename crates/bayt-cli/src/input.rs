@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use bayt_corpus::{Batch, Columns, Delimiter, Encoding, Format, Need, ReadOptions, Reader, Spill};
+use bayt_corpus::{
+    Batch, Columns, Delimiter, Encoding, ErrorKind, Format, Need, ReadOptions, Reader, STDIN,
+    Spill, is_stdin,
+};
 use indicatif::ProgressBar;
 
 use crate::log;
@@ -107,7 +110,7 @@ pub fn texts<C: Default + Extend<String> + Send>(
     Ok(texts)
 }
 
-/// Drops `--encoding` for a file that reads to its end without it. Among several files the flag
+/// Drops `--encoding` for a file that decodes without it. Among several files the flag
 /// is meant for the others, and would turn this one's labels to nonsense.
 fn unless_utf8(options: ReadOptions, path: &Path, columns: &Columns) -> ReadOptions {
     let plain = ReadOptions { encoding: None, ..options.clone() };
@@ -118,7 +121,11 @@ fn unless_utf8(options: ReadOptions, path: &Path, columns: &Columns) -> ReadOpti
     };
     let rereadable = !is_stdin(path) && (path.is_file() || path.is_dir());
     let silence = tracing::subscriber::NoSubscriber::default();
-    let is_utf8 = || tracing::subscriber::with_default(silence, read_through).is_ok();
+    let undecodable = |error: bayt_corpus::Error| {
+        matches!(error.kind(), ErrorKind::Encoding { .. } | ErrorKind::Unsupported(_))
+    };
+    let is_utf8 =
+        || !tracing::subscriber::with_default(silence, read_through).is_err_and(undecodable);
     if options.encoding.is_some() && rereadable && is_utf8() { plain } else { options }
 }
 
@@ -156,12 +163,7 @@ where
     Ok(paths)
 }
 
-/// Whether an input with this name comes from standard input.
-pub fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 /// What messages and reports call an input.
 pub fn name(path: &Path) -> String {
-    if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
+    if is_stdin(path) { STDIN.into() } else { path.display().to_string() }
 }

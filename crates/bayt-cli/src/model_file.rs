@@ -8,10 +8,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use bayt_core::Model;
-use bayt_corpus::{Output, is_stdout};
+use bayt_corpus::{Output, is_stdin, is_stdout};
 use memmap2::{Mmap, MmapOptions};
 
-use crate::input::{is_stdin, name};
+use crate::input::name;
 
 /// The bytes of a model file or a shard.
 pub enum Bytes {

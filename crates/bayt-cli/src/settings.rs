@@ -28,8 +28,8 @@ pub struct ModelArgs {
     /// The likelihood [default: multinomial]
     #[arg(long, value_enum, help_heading = CLASSIC)]
     variant: Option<VariantName>,
-    /// How a feature counts when a text repeats it; notebook is every time in training and once
-    /// in prediction [default: notebook]
+    /// How a feature counts when a text repeats it; mixed is every time in training and once
+    /// in prediction [default: mixed]
     #[arg(long, value_enum, help_heading = CLASSIC)]
     count: Option<CountName>,
     /// Use runs of this many words, such as 1-2 [default: 1, unless --char-ngrams is given]
@@ -67,7 +67,7 @@ enum VariantName {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum CountName {
-    Notebook,
+    Mixed,
     Occurrences,
     Presence,
 }
@@ -129,7 +129,7 @@ impl From<VariantName> for Variant {
 impl From<CountName> for Counting {
     fn from(name: CountName) -> Self {
         match name {
-            CountName::Notebook => Self::Notebook,
+            CountName::Mixed => Self::Mixed,
             CountName::Occurrences => Self::Occurrences,
             CountName::Presence => Self::Presence,
         }

@@ -79,5 +79,5 @@ fn seeded() -> proptest::test_runner::Config {
 
 /// Runs the code in the README.
 #[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;

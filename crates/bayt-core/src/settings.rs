@@ -77,9 +77,9 @@ pub enum Variant {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Counting {
-    /// Every occurrence in training, once in prediction, as the reference notebook does.
+    /// Every occurrence in training, and once in prediction.
     #[default]
-    Notebook,
+    Mixed,
     /// Every occurrence.
     Occurrences,
     /// Once a text.

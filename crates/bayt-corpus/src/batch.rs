@@ -51,15 +51,10 @@ impl Batch {
         self.codes[row].map_or("", |code| &self.labels[code as usize])
     }
 
-    /// The index of a row's label in [`Batch::labels`]. It is the same in every batch.
+    /// The index of a row's label in [`Reader::labels`](crate::Reader::labels). It is the same in every batch.
     #[inline]
     pub fn label_code(&self, row: usize) -> Option<u32> {
         self.codes[row]
-    }
-
-    /// The labels met up to the end of this batch, in the order of their codes.
-    pub fn labels(&self) -> &[String] {
-        &self.labels
     }
 
     /// A row's value in the `k`th of [`Columns::extras`](crate::Columns::extras).

@@ -54,6 +54,10 @@ pub enum ErrorKind {
     #[error("there are no rows")]
     NoRows,
     #[error(
+        "the first line could be a column's name or a text; pass --format csv or --format lines"
+    )]
+    HeaderOrText,
+    #[error(
         "this is not valid {encoding}; name the file's encoding, such as \
          --encoding windows-1252 (Western) or --encoding windows-1256 (Persian, Arabic)"
     )]

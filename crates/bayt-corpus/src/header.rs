@@ -36,17 +36,24 @@ impl Opening {
             return (0, 0);
         }
         let filled = |row: &Vec<String>| row.iter().filter(|cell| !is_blank(cell)).count();
-        // One usual name may be a word of the data, so only a title can lie above it.
+        let scores = Vec::from_iter(self.rows.iter().map(|row| header_score(row, options)));
+        // One name may be a word of the data. Only a title can lie above a usual one, and no
+        // other header above a role's own.
         let is_credible = |&(row, score): &(usize, usize)| {
             let under_title =
                 self.rows[..row].iter().all(|above| filled(above) < filled(&self.rows[row]));
-            score >= 2 || (score == 1 && under_title)
+            let first_named = scores[..row].iter().all(|&above| above == 0);
+            score > 2 || (score == 2 && first_named) || (score > 0 && under_title)
         };
-        let scores = self.rows.iter().map(|row| header_score(row, options)).enumerate();
         // With no known name, errors should list the table's first row, not its title.
         let in_table =
             |&row: &usize| filled(&self.rows[row]) > 1 && 2 * self.rows_like(row) > self.len();
-        let named = scores.filter(is_credible).min_by_key(|&(_, score)| Reverse(score));
+        let named = scores
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(is_credible)
+            .min_by_key(|&(_, score)| Reverse(score));
         named.unwrap_or_else(|| ((0..self.len()).find(in_table).unwrap_or(0), 0))
     }
 

@@ -40,7 +40,7 @@ pub struct Mismatches {
     pub repeated_in_first: Vec<String>,
     /// More than once in the second file.
     pub repeated_in_second: Vec<String>,
-    /// In both files but not the truth.
+    /// In both files, but with no label in the truth.
     pub missing_from_truth: Vec<String>,
     /// In the truth but not in both files.
     pub only_in_truth: Vec<String>,
@@ -80,7 +80,10 @@ impl Joined {
             ..Mismatches::default()
         };
         if let Some((truth, rows)) = &truth {
-            let missing = first_rows.iter().zip(rows).filter(|&(_, &partner)| partner == ABSENT);
+            let missing = first_rows
+                .iter()
+                .zip(rows)
+                .filter(|&(_, &partner)| truth.code_at(partner).is_none());
             mismatches.missing_from_truth = first.ids_at(missing.map(|(row, _)| row));
             mismatches.only_in_truth = truth.ids_outside(rows);
             mismatches.repeated_in_truth = truth.ids_at(&truth.repeated);
@@ -171,10 +174,12 @@ impl Side {
         Ok(Self { name, ids, numbered, texts, labels, codes, index, repeated })
     }
 
+    fn code_at(&self, row: u32) -> Option<u32> {
+        self.codes.get(row as usize).copied().filter(|&code| code != ABSENT)
+    }
+
     fn codes_at(&self, rows: &[u32]) -> Vec<Option<u32>> {
-        rows.par_iter()
-            .map(|&row| self.codes.get(row as usize).copied().filter(|&code| code != ABSENT))
-            .collect()
+        rows.par_iter().map(|&row| self.code_at(row)).collect()
     }
 
     fn ids_at<'a>(&self, rows: impl IntoIterator<Item = &'a u32>) -> Vec<String> {

@@ -7,6 +7,9 @@
 //! - [`Joined`] lines up files of predictions by id.
 //! - [`TableWriter`] and [`Output`] write files whole or not at all.
 //!
+//! The parsers of Parquet, JSON and xlsx can panic on damaged files, which this crate turns into
+//! errors. On first use it wraps the process's panic hook, to keep those panics alone from it.
+//!
 //! ```
 //! use bayt_corpus::{Columns, ReadOptions, Reader};
 //!
@@ -46,7 +49,7 @@ pub use options::{Columns, Delimiter, Encoding, Format, Need, ReadOptions, Spill
 pub use output::{Output, is_stdout};
 pub use polars;
 pub use reader::Reader;
-pub use source::Progress;
+pub use source::{Progress, STDIN, is_stdin};
 pub use split::{Split, SplitOptions};
 pub use table::Table;
 pub use writer::{RowEncoder, TableWriter};

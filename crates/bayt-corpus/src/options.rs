@@ -130,6 +130,7 @@ impl Purpose {
 
 /// The format of a file. Any of them may be gzipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// Delimited text.
     Csv,
@@ -163,6 +164,7 @@ impl FromStr for Format {
 
 /// What to do with values that have spilled past the last named column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Spill {
     /// Join them back onto the text, which must be the last named column.
     Join,

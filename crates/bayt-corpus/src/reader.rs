@@ -24,7 +24,7 @@ pub struct Reader {
     delimiter: char,
     columns: Columns,
     spill: Option<Spill>,
-    has_header: bool,
+    pub(crate) has_header: bool,
     progress: Progress,
     labels: Labels,
     labels_before: usize,
@@ -39,7 +39,7 @@ impl Reader {
     /// Opens a file or a folder, or standard input for `-`, and finds its columns.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions, columns: &Columns) -> Result<Self> {
         let path = path.as_ref();
-        if path == Path::new("-") {
+        if source::is_stdin(path) {
             return Self::from_stream(source::STDIN, std::io::stdin(), options, columns);
         }
         Self::new(&path.to_string_lossy(), options, columns, |request| source::open(path, request))
@@ -103,11 +103,6 @@ impl Reader {
     /// Whether a text column is being read.
     pub fn has_text(&self) -> bool {
         self.layout.text.is_some()
-    }
-
-    /// Whether a label column is being read.
-    pub fn has_label(&self) -> bool {
-        self.layout.label.is_some()
     }
 
     /// Whether ids come from a column, not from counting.

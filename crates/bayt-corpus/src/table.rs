@@ -20,6 +20,8 @@ pub struct Table {
     frame: DataFrame,
     /// The column names as they came. The frame's must be distinct, so they may differ.
     header: Vec<String>,
+    /// Whether the names only number the columns, so that a copy of the rows needs no header.
+    numbered: bool,
     /// The columns of a typed input that cannot be text, such as lists.
     left_out: Vec<String>,
     text: Option<usize>,
@@ -64,6 +66,7 @@ impl Table {
         Ok(Self {
             name,
             frame,
+            numbered: !reader.has_header && header.first().is_some_and(|name| name == "1"),
             header,
             left_out: reader.layout.left_out.clone(),
             text: reader.layout.text,
@@ -148,9 +151,11 @@ impl Table {
         columns: &[Vec<&str>],
         rows: &[usize],
     ) -> Result<Output> {
-        let mut header = writer.encoder();
-        header.verbatim_row(self.header.iter().map(String::as_str));
-        writer.write(&header.into_bytes())?;
+        if !self.numbered {
+            let mut header = writer.encoder();
+            header.verbatim_row(self.header.iter().map(String::as_str));
+            writer.write(&header.into_bytes())?;
+        }
         for round in rows.chunks(1 << 15) {
             let encode = |rows: &[usize]| {
                 let mut encoder = writer.encoder();

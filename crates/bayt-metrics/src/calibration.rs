@@ -7,6 +7,7 @@ const BINS: usize = 15;
 /// The rows whose top probability falls in one of 15 equal bins.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct ReliabilityBin {
     /// The bin's lower edge, which belongs to the bin below.
     pub low: f64,
@@ -23,6 +24,7 @@ pub struct ReliabilityBin {
 /// What answering only at or above a given confidence would yield.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct CoveragePoint {
     /// The least top probability that gets an answer.
     pub min_confidence: f64,

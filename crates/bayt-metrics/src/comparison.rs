@@ -33,6 +33,7 @@ pub struct Comparison {
 /// One cell of the label-by-label table.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct LabelPair {
     /// A's label; `None` is an abstention.
     pub a: Option<String>,

@@ -96,6 +96,7 @@ pub struct LabelMetrics {
 /// One cell of the confusion matrix.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct Confusion {
     /// The true label.
     pub actual: String,

@@ -90,6 +90,7 @@ impl Fold {
 /// Where a figure lies over the folds, and how much it varies.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct Spread {
     /// The plain mean.
     pub mean: f64,

@@ -74,6 +74,8 @@ fn flags_may_be_meant_for_one_file_of_two() {
     folder.put("a.csv", "id,label\n1,Molière\n").put("b.csv", b"n;guess\r\n1;Moli\xe8re\r\n");
     folder.fails("compare a.csv b.csv", "--encoding");
     folder.ok("compare a.csv b.csv --encoding windows-1252 --id-column n --label-column guess");
+    folder.put("a.csv", "id,label\n1,Été\n2,été\n");
+    folder.fails("compare a.csv a.csv --encoding windows-1252", "été");
     folder.put("a.csv", "line,who\nwine rose,hafez\n").put("b.csv", "id,text\n1,wine rose\n");
     let report = folder.json("audit a.csv b.csv --text-column line --label-column who");
     assert_eq!(report["overlap"]["shared_rows"], 1);

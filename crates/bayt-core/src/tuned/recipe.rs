@@ -30,7 +30,8 @@ impl Recipe {
         }
         let large = if first.text.len() > SMALL_CORPUS_BYTES { Self::Lean } else { Self::Rich };
         let needed = LONG_DOCUMENT_WORDS * first.rows.len();
-        let long = first.text.len() > needed && first.text.split(is_space).count() > needed;
+        let words = first.text.split(is_space).filter(|word| !word.is_empty());
+        let long = first.text.len() > needed && words.count() > needed;
         [large].into_iter().chain(long.then_some(Self::Style)).collect()
     }
 

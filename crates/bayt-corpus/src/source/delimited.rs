@@ -48,6 +48,10 @@ pub(super) fn open(
     let needs_table =
         given.is_some() || columns.label == Need::Required || options.text_column.is_some();
     if may_be_lines && !needs_table && !probe.is_table(options) {
+        let lone_name = probe.opening.header(options) == (0, 1) && probe.opening.width(0) == 1;
+        if lone_name && probe.opening.len() > 1 {
+            return Err(ErrorKind::HeaderOrText.of(name));
+        }
         tracing::info!("found no header, so each line is one text");
         return lines::open(text, request);
     }

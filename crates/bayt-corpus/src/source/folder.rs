@@ -6,9 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use flate2::read::MultiGzDecoder;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Opened, Progress, Request, Source, text::Text};
+use super::{Opened, Progress, Request, Source, Stream, text::Text};
 use crate::{Encoding, ErrorKind, Need, Result, error::InFile, grid::Grid, options::extension};
 
 /// What Windows leaves in folders, and hides.
@@ -63,15 +64,17 @@ impl Source for Folder {
         let mut grid = Grid::default();
         while let Some(entry) = self.files.get(self.next).filter(|_| !grid.is_full()) {
             let name = entry.path().to_string_lossy();
-            let (extension, _) = extension(entry.path());
+            let (extension, gzipped) = extension(entry.path());
             if DOCUMENTS.contains(&extension.as_str()) {
                 return Err(ErrorKind::NotPlainText(extension).of(&name));
             }
             let stream = self.progress.follow(File::open(entry.path()).in_file(&name)?);
+            let stream: Stream =
+                if gzipped { Box::new(MultiGzDecoder::new(stream)) } else { Box::new(stream) };
             let relative = entry.path().strip_prefix(&self.root).unwrap_or(entry.path());
             let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
             grid.push(&parts.join("/"));
-            grid.push(&Text::new(Box::new(stream), &name, self.encoding).into_string()?);
+            grid.push(&Text::new(stream, &name, self.encoding).into_string()?);
             if self.labelled {
                 grid.push(if parts.len() > 1 { &parts[0] } else { "" });
             }

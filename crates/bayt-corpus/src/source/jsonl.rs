@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
+use indexmap::IndexMap;
 use polars::{
-    io::ndjson::{core::parse_ndjson, infer_schema},
-    prelude::{DataType, Field, Schema},
+    io::ndjson::core::parse_ndjson,
+    prelude::{DataFrame, DataType, Field, Schema},
 };
+use serde::de::IgnoredAny;
 
 use super::{
     Opened, Request, Source,
@@ -66,9 +68,7 @@ impl Source for Jsonl {
             // Reading every value as text keeps the ids "007" and 7 apart.
             let schema: Schema =
                 self.keys.iter().map(|key| Field::new(key.into(), DataType::String)).collect();
-            let frame = block
-                .parse(name, |json| guarded(FORMAT, || parse_ndjson(json, None, &schema, false)))?;
-            self.frame = Frame::new(name, &frame, &self.keys, 0)?;
+            self.frame = Frame::new(name, &block.frame(name, &schema)?, &self.keys, 0)?;
             self.lines = block.lines.into();
         }
         let mut grid = self.frame.next_grid()?;
@@ -100,17 +100,24 @@ impl Block {
         Ok(None)
     }
 
+    /// The keys in the order met. polars would also want one type for each, even if it is unused.
     fn keys(&self, name: &str) -> Result<Vec<String>> {
-        let schema =
-            self.parse(name, |mut json| guarded(FORMAT, || infer_schema(&mut json, None)))?;
-        Ok(schema.iter_names().map(ToString::to_string).collect())
+        let mut keys = IndexMap::new();
+        for (json, &line) in self.json.lines().zip(&self.lines) {
+            let object: IndexMap<String, IgnoredAny> = serde_json::from_str(json)
+                .map_err(|_| ErrorKind::NotJsonObject(json.to_owned()).at(name, line))?;
+            keys.extend(object);
+        }
+        Ok(keys.into_keys().collect())
     }
 
     /// polars does not say where it failed, so a failure is sought again line by line.
-    fn parse<T>(&self, name: &str, parse: impl Fn(&[u8]) -> Result<T, ErrorKind>) -> Result<T> {
-        parse(self.json.as_bytes()).map_err(|kind| {
+    fn frame(&self, name: &str, schema: &Schema) -> Result<DataFrame> {
+        let parse =
+            |json: &str| guarded(FORMAT, || parse_ndjson(json.as_bytes(), None, schema, false));
+        parse(&self.json).map_err(|kind| {
             let mut lines = self.json.lines().zip(&self.lines);
-            match lines.find(|(json, _)| parse(json.as_bytes()).is_err()) {
+            match lines.find(|(json, _)| parse(json).is_err()) {
                 Some((json, &line)) => ErrorKind::NotJsonObject(json.to_owned()).at(name, line),
                 None => kind.of(name),
             }

@@ -29,7 +29,12 @@ use crate::{
 };
 
 /// What messages call standard input.
-pub(crate) const STDIN: &str = "<stdin>";
+pub const STDIN: &str = "<stdin>";
+
+/// Whether an input with this name comes from standard input.
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
 
 pub(crate) trait Source: Send {
     /// At least one more row, or `None` at the end.

@@ -103,6 +103,13 @@ fn gzip_is_read_to_its_very_end() {
 }
 
 #[test]
+fn an_unused_json_key_may_hold_anything() {
+    let line = |value| format!("{{\"text\":\"a\",\"meta\":{value},\"label\":\"x\"}}\n");
+    let file = [r#"{"a":1}"#, "false", "[1,[2]]", "null"].map(line).concat();
+    assert_eq!(read_as("in.jsonl", file, "").unwrap().len(), 4);
+}
+
+#[test]
 fn bad_json_names_its_line() {
     for bad in ["{\"text\":", "[1]", "{} {}", &"[".repeat(100_000)] {
         let file = format!("{{\"text\":\"a\",\"label\":\"x\"}}\n\n{bad}\n");
@@ -147,12 +154,15 @@ fn plain_text_is_one_row_a_line_unless_it_is_a_table() {
         Ok(rows.into_iter().map(|[_, text, _]| text).collect())
     };
     assert_eq!(
-        texts("in.txt", "Review\r\n\"a, b\r\n\r\ntext", "").unwrap(),
-        ["Review", "\"a, b", "", "text"]
+        texts("in.txt", "A review\r\n\"a, b\r\n\r\ntext", "").unwrap(),
+        ["A review", "\"a, b", "", "text"]
     );
     assert_eq!(texts("<stdin>", "one line\n \n\n", "").unwrap(), ["one line"]);
     assert_eq!(texts("in.txt", "id\ttext\n1\ta\n", "").unwrap(), ["a"]);
     assert_eq!(texts("in.csv", "text\na,b\n", "--format lines").unwrap(), ["text", "a,b"]);
+    let unsure = texts("<stdin>", "review\ngood\n", "").unwrap_err().to_string();
+    assert_says(&unsure, "<stdin>: ", "--format csv or --format lines");
+    assert_eq!(texts("in.csv", "message\ngood\nText\nID\n", "").unwrap(), ["good", "Text", "ID"]);
     let even = "a,b\nc,d\ne,f\ng,h\ni,j\n";
     assert_says(&texts("in.txt", even, "").unwrap_err().to_string(), "in.txt: ", "--format lines");
 }
@@ -165,6 +175,8 @@ fn subfolders_are_labels() {
     }
     let read = || drain(Reader::open(folder.path(""), &options(""), &Columns::evaluation())?);
     assert_eq!(read().unwrap(), [["a/old/1.txt", "one\ntwo", "a"], ["b/2.txt", "one\ntwo", "b"]]);
+    folder.write("b/4.txt.gz", gzip(b"packed"));
+    assert_eq!(read().unwrap()[2], ["b/4.txt.gz", "packed", "b"]);
     folder.write("b/3.txt", b"ok\n\xff");
     assert!(read().unwrap_err().to_string().contains("3.txt:2: "));
     folder.write("a/0.RTF", "{\\rtf1 one}");

@@ -38,6 +38,13 @@ fn rows_pair_by_id_and_the_rest_are_named() {
 }
 
 #[test]
+fn a_blank_true_label_is_named() {
+    let both = "id,label\n1,x\n2,y\n";
+    let joined = join(both, both, Some("id,label\n1,x\n2,\n")).unwrap();
+    assert_eq!(joined.mismatches.missing_from_truth, ["2"]);
+}
+
+#[test]
 fn a_file_without_ids_counts_from_one() {
     let joined =
         join("tweet_id,prediction\n2,y\n1,x\n", "text,label\none,x\ntwo,y\n", None).unwrap();

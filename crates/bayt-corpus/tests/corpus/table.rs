@@ -79,6 +79,16 @@ fn split_copies_rows_as_they_came() {
 }
 
 #[test]
+fn split_adds_no_header_to_a_file_without_one() {
+    let (folder, split) = (Folder::new(), Split { train: vec![1], test: vec![0], leaked: 0 });
+    let flags = options("--no-header --text-column 2 --label-column 1");
+    let table =
+        Table::read(folder.write("in.csv", "x,a\ny,b\n"), &flags, &Columns::training()).unwrap();
+    table.write_split(&split, &folder.path("train.csv"), &folder.path("test.csv"), false).unwrap();
+    assert_eq!([folder.read("train.csv"), folder.read("test.csv")], ["y,b\n", "x,a\n"]);
+}
+
+#[test]
 fn audit_finds_repeats_conflicts_and_overlap() {
     let first = table("text,label\na,y\nb,x\n a ,x\nb,x\n,x\n,x\nb,\n");
     let audit = first.audit();
