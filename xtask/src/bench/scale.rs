@@ -4,15 +4,14 @@ use anyhow::Result;
 
 use super::cost::{Cost, megabytes, seconds, times};
 use super::lab::{AUTO, CLASSIC, Lab, THREADS};
-use super::speed::verdict;
 use crate::table::Table;
 
 pub fn threads(lab: &mut Lab) -> Result<()> {
     println!("\n### Threads, on poets67\n");
-    let mut table = Table::new(["", "One thread", "Two threads", "Gain", "Target"]);
+    let mut table = Table::new(["", "One thread", "Two threads", "Gain"]);
     for ((job, one), (_, two)) in jobs(lab, "poets67", 1)?.iter().zip(jobs(lab, "poets67", 2)?) {
         let (one, two) = (one.seconds, two.seconds);
-        table.row(job, [seconds(one), seconds(two), times(one, two), verdict(one / two, 1.6)]);
+        table.row(job, [seconds(one), seconds(two), times(one, two)]);
     }
     print!("{table}");
     Ok(())

@@ -36,20 +36,20 @@ pub fn large_jobs(lab: &mut Lab) -> Result<()> {
         return Ok(());
     }
 
-    let mut table = Table::new(["", "Against", "bayt's lead", "Target"]);
-    let targets: [(Tool, &str, Tool, Figure, f64); 7] = [
-        (CLASSIC, "train", BAYES, |job| job.train.seconds, 25.0),
-        (CLASSIC, "predict", BAYES, |job| job.predict.seconds, 15.0),
-        (AUTO, "train", TUNED, |job| job.train.seconds, 4.0),
-        (AUTO, "predict", TUNED, |job| job.predict.seconds, 4.0),
-        (AUTO, "one line, cold", TUNED, |job| job.cold.seconds, 8.0),
-        (AUTO, "memory, training", TUNED, |job| job.train.peak_bytes, 1.0),
-        (AUTO, "model file", TUNED, |job| job.model, 3.0),
+    let mut table = Table::new(["", "Against", "bayt's lead"]);
+    let races: [(Tool, &str, Tool, Figure); 7] = [
+        (CLASSIC, "train", BAYES, |job| job.train.seconds),
+        (CLASSIC, "predict", BAYES, |job| job.predict.seconds),
+        (AUTO, "train", TUNED, |job| job.train.seconds),
+        (AUTO, "predict", TUNED, |job| job.predict.seconds),
+        (AUTO, "one line, cold", TUNED, |job| job.cold.seconds),
+        (AUTO, "memory, training", TUNED, |job| job.train.peak_bytes),
+        (AUTO, "model file", TUNED, |job| job.model),
     ];
-    for (tool, name, peer, figure, target) in targets {
+    for (tool, name, peer, figure) in races {
         let ours = figure(&LargeJob::run(lab, tool, SET)?);
         let theirs = figure(&LargeJob::run(lab, peer, SET)?);
-        let cells = [peer.title.into(), times(theirs, ours), verdict(theirs / ours, target)];
+        let cells = [peer.title.into(), times(theirs, ours)];
         table.row(&format!("`{}` {name}", tool.name), cells);
     }
     print!("\n{table}");
@@ -60,11 +60,11 @@ pub fn small_jobs(lab: &mut Lab) -> Result<()> {
     const SET: &str = "verse-lines";
     println!("\n### Small jobs: training on verse-lines\n");
     let mut table = Table::new(RACE);
-    for (tool, peer, target) in [(CLASSIC, BAYES, 30.0), (AUTO, SVM, 5.0)] {
+    for (tool, peer) in [(CLASSIC, BAYES), (AUTO, SVM)] {
         let ours = lab.train(tool, SET, THREADS)?.seconds;
         let theirs = lab.has(peer).then(|| lab.train(peer, SET, THREADS)).transpose()?;
         let name = format!("`{}` against {}", tool.name, peer.title);
-        table.row(&name, race(ours, theirs.map(|cost| cost.seconds), target));
+        table.row(&name, race(ours, theirs.map(|cost| cost.seconds)));
     }
     print!("{table}");
     Ok(())
@@ -83,24 +83,19 @@ pub fn library(lab: &Lab) -> Result<()> {
     let time = |nanoseconds| median(nanoseconds) / 1e9;
     let theirs = (!theirs.is_empty()).then(|| time(theirs));
     let mut table = Table::new(RACE);
-    table.row("`classic` against Python dictionaries", race(time(ours), theirs, 20.0));
+    table.row("`classic` against Python dictionaries", race(time(ours), theirs));
     print!("{table}");
     Ok(())
 }
 
 /// The header of a table whose rows come from [`race`].
-const RACE: [&str; 5] = ["", "bayt", "Peer", "bayt's lead", "Target"];
+const RACE: [&str; 4] = ["", "bayt", "Peer", "bayt's lead"];
 
-fn race(ours: f64, theirs: Option<f64>, target: f64) -> [String; 4] {
+fn race(ours: f64, theirs: Option<f64>) -> [String; 3] {
     let Some(theirs) = theirs else {
-        return [seconds(ours), BLANK.into(), BLANK.into(), BLANK.into()];
+        return [seconds(ours), BLANK.into(), BLANK.into()];
     };
-    [seconds(ours), seconds(theirs), times(theirs, ours), verdict(theirs / ours, target)]
-}
-
-/// A target, and whether a lead reaches it.
-pub fn verdict(lead: f64, target: f64) -> String {
-    format!("{target}×, {}", if lead >= target { "met" } else { "missed" })
+    [seconds(ours), seconds(theirs), times(theirs, ours)]
 }
 
 type Figure = fn(&LargeJob) -> f64;
