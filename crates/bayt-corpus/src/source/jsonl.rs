@@ -90,6 +90,9 @@ impl Block {
         while let Some((raw, first)) = text.next_lines()? {
             let mut block = Self { json: String::with_capacity(raw.len() + 1), lines: Vec::new() };
             for (json, line) in split_lines(&raw).zip(first..).filter(|(json, _)| !is_blank(json)) {
+                if may_overflow_stack(json) {
+                    return Err(ErrorKind::NotJsonObject(json.to_owned()).at(&text.name, line));
+                }
                 block.json.extend([json, "\n"]);
                 block.lines.push(line);
             }
@@ -123,4 +126,11 @@ impl Block {
             }
         })
     }
+}
+
+/// polars follows nesting to any depth, so a line with many brackets must first pass serde_json,
+/// which stops at 128.
+fn may_overflow_stack(json: &str) -> bool {
+    memchr::memchr2_iter(b'[', b'{', json.as_bytes()).nth(127).is_some()
+        && serde_json::from_str::<serde_json::Value>(json).is_err()
 }

@@ -111,7 +111,8 @@ fn an_unused_json_key_may_hold_anything() {
 
 #[test]
 fn bad_json_names_its_line() {
-    for bad in ["{\"text\":", "[1]", "{} {}", &"[".repeat(100_000)] {
+    let deep = format!("{{\"meta\":{}{}}}", "[".repeat(100_000), "]".repeat(100_000));
+    for bad in ["{\"text\":", "[1]", "{} {}", &"[".repeat(100_000), &deep] {
         let file = format!("{{\"text\":\"a\",\"label\":\"x\"}}\n\n{bad}\n");
         assert_says(
             &read_as("in.jsonl", file, "").unwrap_err().to_string(),
