@@ -3,7 +3,7 @@
 //! A bucket is one cache line: eight fingerprints, then their eight values. A key's high bits
 //! choose its bucket, and a full bucket overflows into the next. Fingerprint 0 is an empty slot.
 
-use wide::u32x8;
+use wide::{CmpEq, u32x8};
 
 use crate::aligned::Aligned;
 use crate::prefetch::prefetch;
@@ -65,7 +65,7 @@ impl<'a> Index<'a> {
         let wanted = u32x8::splat(fingerprint(key));
         for bucket in self.buckets.get(home(key, self.homes)..)? {
             let word = |at: usize| u32::from_le_bytes(bucket.as_chunks().0[at]);
-            let matches = u32x8::from_array(std::array::from_fn(word)).simd_eq(wanted).to_bitmask();
+            let matches = u32x8::new(std::array::from_fn(word)).simd_eq(wanted).to_bitmask();
             if matches != 0 {
                 return Some(word(SLOTS + matches.trailing_zeros() as usize % SLOTS));
             }

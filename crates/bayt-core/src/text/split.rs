@@ -49,7 +49,7 @@ fn scan(block: &[u8; 64]) -> (u64, u64) {
     let (mut spaces, mut suspects) = (0, 0);
     for (index, &bytes) in block.as_chunks::<16>().0.iter().enumerate() {
         let between = |low: u8, high: u8| {
-            let offset = u8x16::from_array(bytes) - u8x16::splat(low);
+            let offset = u8x16::new(bytes) - u8x16::splat(low);
             offset.min(u8x16::splat(high - low)).simd_eq(offset)
         };
         let bits = |lanes: u8x16| u64::from(lanes.to_bitmask()) << (16 * index);
