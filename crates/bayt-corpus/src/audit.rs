@@ -62,14 +62,7 @@ impl Table {
     /// Finds repeated texts and conflicting labels.
     pub fn audit(&self) -> Audit {
         let texts = self.texts();
-        let mut firsts = HashMap::with_capacity(texts.len());
-        let mut repeats = Vec::new();
-        for (row, key) in keys(&texts).into_iter().enumerate().filter(|(_, key)| !key.is_empty()) {
-            let first = *firsts.entry(key).or_insert(row);
-            if first != row {
-                repeats.push((first, row));
-            }
-        }
+        let mut repeats = repeats(&texts);
         repeats.sort_unstable();
         let conflicts = repeats.chunk_by(|a, b| a.0 == b.0).filter_map(|run| {
             let first = run[0].0;
@@ -97,6 +90,15 @@ impl Table {
     }
 }
 
+/// Each row that repeats an earlier text, after the first row with that text.
+pub(crate) fn repeats(texts: &[&str]) -> Vec<(usize, usize)> {
+    let mut firsts = HashMap::with_capacity(texts.len());
+    let rows = keys(texts).into_iter().enumerate().filter(|(_, key)| !key.is_empty());
+    rows.map(|(row, key)| (*firsts.entry(key).or_insert(row), row))
+        .filter(|(first, row)| first != row)
+        .collect()
+}
+
 /// For each of `texts`, whether `others` has it.
 pub(crate) fn occurs_in(texts: &[&str], others: &[&str]) -> Vec<bool> {
     let others = HashSet::<_>::from_iter(keys(others));
@@ -115,6 +117,6 @@ pub fn text_key(text: &str) -> Cow<'_, str> {
     Cow::Owned(Vec::from_iter(text.split_whitespace()).join(" ").nfc().collect())
 }
 
-pub(crate) fn keys<'a>(texts: &[&'a str]) -> Vec<Cow<'a, str>> {
+fn keys<'a>(texts: &[&'a str]) -> Vec<Cow<'a, str>> {
     texts.par_iter().map(|text| text_key(text)).collect()
 }

@@ -7,7 +7,7 @@ use rand_mt::Mt;
 
 use crate::{
     ErrorKind, Result, Table,
-    audit::{keys, occurs_in},
+    audit::{occurs_in, repeats},
 };
 
 /// How to split a table.
@@ -143,13 +143,9 @@ fn components<'a>(rows: usize, columns: impl Iterator<Item = &'a Vec<&'a str>>) 
         row
     }
     let mut parents: Vec<_> = (0..rows).collect();
-    for column in columns {
-        let mut firsts = HashMap::new();
-        for (row, key) in keys(column).into_iter().enumerate().filter(|(_, key)| !key.is_empty()) {
-            let first = *firsts.entry(key).or_insert(row);
-            let (a, b) = (root(&mut parents, first), root(&mut parents, row));
-            parents[a.max(b)] = a.min(b);
-        }
+    for (first, row) in columns.flat_map(|column| repeats(column)) {
+        let (a, b) = (root(&mut parents, first), root(&mut parents, row));
+        parents[a.max(b)] = a.min(b);
     }
     let mut members = vec![Vec::new(); rows];
     (0..rows).for_each(|row| members[root(&mut parents, row)].push(row));

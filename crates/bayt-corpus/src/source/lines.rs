@@ -23,6 +23,6 @@ impl Source for Lines {
             grid.push(text);
             grid.end_row(line);
         }
-        Ok((grid.len() > 0).then_some(grid))
+        Ok(grid.into_rows())
     }
 }
