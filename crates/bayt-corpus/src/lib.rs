@@ -1,6 +1,7 @@
 //! Reads and writes tables of labelled text without losing a row.
 //!
-//! This crate knows files, columns and rows. It knows nothing of models or metrics.
+//! This crate knows files, columns and rows. It knows nothing of models, nor which command is
+//! asking.
 //!
 //! - [`Reader`] streams any supported input as [`Batch`]es, in flat memory.
 //! - [`Table`] holds a whole input as a polars `DataFrame`, to split, fold and audit it.
@@ -22,37 +23,23 @@
 //! # Ok::<(), bayt_corpus::Error>(())
 //! ```
 
-mod audit;
-mod batch;
 mod error;
+mod format;
 mod formula;
-mod grid;
-mod header;
-mod id_index;
-mod join;
-mod labels;
-mod layout;
-mod options;
-mod output;
-mod reader;
-mod source;
-mod split;
+mod read;
 mod table;
-mod writer;
+mod write;
 
-pub use audit::{Audit, Conflict, Summary, text_key};
-pub use batch::Batch;
+pub use bayt_metrics::{Conflict, FileAudit, IdProblems, LabelCount, Overlap};
 pub use error::{Error, ErrorKind, Result};
-pub use join::{Joined, Mismatches};
-pub use labels::Labels;
-pub use options::{Columns, Delimiter, Encoding, Format, Need, ReadOptions, Spill};
-pub use output::{Output, is_stdout};
+pub use format::Format;
 pub use polars;
-pub use reader::Reader;
-pub use source::{Progress, STDIN, is_stdin};
-pub use split::{Split, SplitOptions};
-pub use table::Table;
-pub use writer::{RowEncoder, TableWriter};
+pub use read::{
+    Batch, Columns, Delimiter, Encoding, Labels, Need, Progress, ReadOptions, Reader, STDIN, Spill,
+    is_stdin,
+};
+pub use table::{Joined, Split, SplitOptions, Table, text_key};
+pub use write::{Output, RowEncoder, TableWriter, is_stdout};
 
 /// The longest text, or other cell, in bytes of UTF-8.
 pub const MAX_TEXT_BYTES: usize = 64 << 20;

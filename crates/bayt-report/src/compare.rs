@@ -1,6 +1,6 @@
 //! The result of `bayt compare`.
 
-use bayt_metrics::{Comparison, Contender, Contest, Side};
+use bayt_metrics::{Comparison, Contender, Contest, IdProblems, Side};
 use serde::Serialize;
 
 use crate::format::{Figure, count, counted, decimal, excerpt, first_of, percent, percent_range};
@@ -28,25 +28,6 @@ pub struct CompareReport {
     pub ids: IdProblems,
     /// The first rows that differ. All that are given are shown, so give ten or twenty.
     pub differences: Vec<Difference>,
-}
-
-/// The ids that did not join one to one. JSON names them all, and text the first few.
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct IdProblems {
-    /// In A, but missing from B.
-    pub missing: Vec<String>,
-    /// In B, but not in A.
-    pub extra: Vec<String>,
-    /// On several rows of A.
-    pub repeated_in_a: Vec<String>,
-    /// On several rows of B.
-    pub repeated_in_b: Vec<String>,
-    /// On several rows of the file of true labels.
-    pub repeated_in_truth: Vec<String>,
-    /// Compared, but with no true label.
-    pub without_truth: Vec<String>,
-    /// In the file of true labels, but not compared.
-    pub only_in_truth: Vec<String>,
 }
 
 /// A row on which the files differ.
@@ -182,7 +163,7 @@ impl CompareReport {
             let all = counted(ids.len() as u64, "id");
             notes.push(format!("{all} {problem}: {}", list(ids.iter(), SHOWN_IDS)));
         }
-        if let Some((a, b)) = ids.one_number_two_ways() {
+        if let Some((a, b)) = one_number_two_ways(ids) {
             notes.push(format!(
                 "Ids are text, so {a} is not {b}. Did a program rewrite them as numbers?"
             ));
@@ -222,14 +203,12 @@ impl CompareReport {
     }
 }
 
-impl IdProblems {
-    /// The first missing id that is a number and an extra id of the same value, as `007` and `7`.
-    fn one_number_two_ways(&self) -> Option<(&str, &str)> {
-        // Longer numbers may differ only in digits that a float drops.
-        let number = |id: &str| id.parse().ok().filter(|value: &f64| value.abs() < 1e15);
-        let (a, value) = self.missing.iter().find_map(|id| Some((id, number(id)?)))?;
-        Some((a, self.extra.iter().find(|id| number(id) == Some(value))?))
-    }
+/// The first missing id that is a number and an extra id of the same value, as `007` and `7`.
+fn one_number_two_ways(ids: &IdProblems) -> Option<(&str, &str)> {
+    // Longer numbers may differ only in digits that a float drops.
+    let number = |id: &str| id.parse().ok().filter(|value: &f64| value.abs() < 1e15);
+    let (a, value) = ids.missing.iter().find_map(|id| Some((id, number(id)?)))?;
+    Some((a, ids.extra.iter().find(|id| number(id) == Some(value))?))
 }
 
 fn verdict(contest: &Contest, a: &str, b: &str) -> String {

@@ -39,8 +39,9 @@ mod terminal;
 
 use std::io::{self, Write};
 
-pub use audit::{AuditReport, Conflict, FileAudit, LabelCount, Overlap};
-pub use compare::{CompareReport, Difference, IdProblems};
+pub use audit::AuditReport;
+pub use bayt_metrics::{Conflict, FileAudit, IdProblems, LabelCount, Overlap};
+pub use compare::{CompareReport, Difference};
 pub use cv::CvReport;
 pub use evaluate::{EvaluateReport, Mistake};
 pub use explain::{ExplainReport, LabelScore, Piece};

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bayt_corpus::{Audit, Columns, Need, Table};
-use bayt_report::{AuditReport, Conflict, FileAudit, LabelCount, Overlap, Report};
+use bayt_corpus::{Columns, Need, Table};
+use bayt_report::{AuditReport, Report};
 
 use crate::{
     input::{self, InputArgs},
@@ -26,8 +26,6 @@ pub struct Args {
     input: InputArgs,
 }
 
-const SHARED_EXAMPLES: usize = 3;
-
 pub fn run(args: &Args) -> Result<()> {
     input::inputs([&args.data].into_iter().chain(&args.other))?;
     let columns = Columns::new(Need::Required, Need::Optional, Need::Unused);
@@ -38,36 +36,12 @@ pub fn run(args: &Args) -> Result<()> {
 
     let spinner = log::progress("Auditing", None);
     let data = read(&args.data, &columns)?;
-    let mut report = AuditReport { data: describe(&args.data, &data), other: None, overlap: None };
+    let mut report = AuditReport { data: data.audit(), other: None, overlap: None };
     if let Some(path) = &args.other {
         let other = read(path, &columns.of_second_file())?;
-        report.other = Some(describe(path, &other));
-        report.overlap = Some(overlap(&data, &other));
+        report.other = Some(other.audit());
+        report.overlap = Some(other.overlap(&data));
     }
     drop(spinner);
     Ok(report.print(args.json)?)
-}
-
-fn describe(path: &Path, table: &Table) -> FileAudit {
-    let Audit { summary, repeats, conflicts } = table.audit();
-    let labels = summary.labels.into_iter();
-    let conflicts = conflicts.into_iter();
-    FileAudit {
-        file: input::name(path),
-        rows: summary.rows as u64,
-        labels: labels.map(|(label, rows)| LabelCount { label, rows: rows as u64 }).collect(),
-        unlabelled_rows: summary.unlabelled as u64,
-        empty_texts: summary.empty_texts as u64,
-        repeated_rows: repeats as u64,
-        conflicts: conflicts
-            .map(|bayt_corpus::Conflict { text, labels, lines }| Conflict { text, labels, lines })
-            .collect(),
-    }
-}
-
-fn overlap(data: &Table, other: &Table) -> Overlap {
-    let rows = other.texts().into_iter().zip(other.seen_in(data));
-    let shared: Vec<_> = rows.filter_map(|(text, seen)| seen.then_some(text)).collect();
-    let examples = shared.iter().take(SHARED_EXAMPLES).map(|&text| text.to_owned()).collect();
-    Overlap { shared_rows: shared.len() as u64, examples }
 }

@@ -7,9 +7,9 @@ use std::{
 };
 
 use anyhow::Result;
-use bayt_corpus::{Columns, Joined, Mismatches, Output, TableWriter, is_stdout};
+use bayt_corpus::{Columns, Joined, Output, TableWriter, is_stdout};
 use bayt_metrics::{Answers, Comparer};
-use bayt_report::{CompareReport, Difference, IdProblems, Report, sanitize};
+use bayt_report::{CompareReport, Difference, Report, sanitize};
 
 use crate::{
     input::{self, InputArgs},
@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         file_b: input::name(&args.b),
         file_truth: args.truth.as_deref().map(input::name),
         comparison: comparer.finish(),
-        ids: id_problems(std::mem::take(&mut joined.mismatches)),
+        ids: std::mem::take(&mut joined.mismatches),
         differences: differences(&joined).take(SHOWN_ROWS).collect(),
     };
     drop(spinner);
@@ -126,16 +126,4 @@ fn write_differences(joined: &Joined, mut table: TableWriter, on_screen: bool) -
     }
     table.write(&rows.into_bytes())?;
     Ok(table.commit()?)
-}
-
-fn id_problems(ids: Mismatches) -> IdProblems {
-    IdProblems {
-        missing: ids.only_in_first,
-        extra: ids.only_in_second,
-        repeated_in_a: ids.repeated_in_first,
-        repeated_in_b: ids.repeated_in_second,
-        repeated_in_truth: ids.repeated_in_truth,
-        without_truth: ids.missing_from_truth,
-        only_in_truth: ids.only_in_truth,
-    }
 }

@@ -1,4 +1,4 @@
-use bayt_corpus::{Columns, Joined, Mismatches, Result};
+use bayt_corpus::{Columns, IdProblems, Joined, Result};
 
 use crate::{assert_says, open};
 
@@ -25,12 +25,12 @@ fn rows_pair_by_id_and_the_rest_are_named() {
     assert_eq!(joined.second, [Some(2), Some(2), Some(0)]);
     assert_eq!(joined.truth, Some(vec![Some(2), None, Some(1)]));
     let one = |id: &str| vec![id.to_owned()];
-    let expected = Mismatches {
-        only_in_first: one("3"),
-        only_in_second: one("9"),
-        repeated_in_first: one("7"),
-        repeated_in_second: one("9"),
-        missing_from_truth: one("007"),
+    let expected = IdProblems {
+        missing: one("3"),
+        extra: one("9"),
+        repeated_in_a: one("7"),
+        repeated_in_b: one("9"),
+        without_truth: one("007"),
         only_in_truth: one("5"),
         repeated_in_truth: one("5"),
     };
@@ -41,7 +41,7 @@ fn rows_pair_by_id_and_the_rest_are_named() {
 fn a_blank_true_label_is_named() {
     let both = "id,label\n1,x\n2,y\n";
     let joined = join(both, both, Some("id,label\n1,x\n2,\n")).unwrap();
-    assert_eq!(joined.mismatches.missing_from_truth, ["2"]);
+    assert_eq!(joined.mismatches.without_truth, ["2"]);
 }
 
 #[test]

@@ -95,8 +95,8 @@ proptest! {
         ours.sort_unstable();
         let (first, second) = (map(&first), map(&second));
         let both: Vec<_> = first.iter().filter_map(|(&id, &label)| Some((id, label, *second.get(&id)?))).collect();
-        prop_assert_eq!(joined.mismatches.only_in_first.len(), first.len() - both.len());
-        prop_assert_eq!(joined.mismatches.only_in_second.len(), second.len() - both.len());
+        prop_assert_eq!(joined.mismatches.missing.len(), first.len() - both.len());
+        prop_assert_eq!(joined.mismatches.extra.len(), second.len() - both.len());
         prop_assert_eq!(ours, both);
     }
 }

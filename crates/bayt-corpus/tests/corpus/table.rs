@@ -1,5 +1,5 @@
 use bayt_corpus::{
-    Columns, Conflict, Split, SplitOptions, Summary, Table,
+    Columns, Conflict, LabelCount, Split, SplitOptions, Table,
     polars::{
         df,
         prelude::{NamedFrom, Series},
@@ -92,9 +92,10 @@ fn split_adds_no_header_to_a_file_without_one() {
 fn audit_finds_repeats_conflicts_and_overlap() {
     let first = table("text,label\na,y\nb,x\n a ,x\nb,x\n,x\n,x\nb,\n");
     let audit = first.audit();
-    let labels = vec![("x".into(), 5), ("y".into(), 1)];
-    assert_eq!(audit.summary, Summary { rows: 7, labels, unlabelled: 1, empty_texts: 2 });
-    assert_eq!(audit.repeats, 3);
+    let labels = [("x", 5), ("y", 1)].map(|(label, rows)| LabelCount { label: label.into(), rows });
+    assert_eq!(audit.labels, labels);
+    assert_eq!([audit.rows, audit.unlabelled_rows, audit.empty_texts], [7, 1, 2]);
+    assert_eq!(audit.repeated_rows, 3);
     assert_eq!(
         audit.conflicts,
         [Conflict { text: "a".into(), labels: vec!["x".into(), "y".into()], lines: vec![2, 4] }]
@@ -107,7 +108,7 @@ fn audit_finds_repeats_conflicts_and_overlap() {
 fn a_text_saved_another_way_is_still_a_repeat() {
     let saved =
         table("text\ncafé au lait\ncafe\u{301} au\u{a0}lait\n\"café  au\r\nlait\"\ncafe au lait\n");
-    assert_eq!(saved.audit().repeats, 2);
+    assert_eq!(saved.audit().repeated_rows, 2);
     assert_eq!(saved.seen_in(&table("text\ncafé au  lait\n")), [true, true, true, false]);
     assert_eq!(saved.folds(2, 0, None).unwrap(), [0, 0, 0, 1]);
 }

@@ -9,7 +9,7 @@ use memchr::{memchr, memchr3};
 use super::text::{count_line_ends, line_end};
 use crate::{
     ErrorKind, MAX_COLUMNS,
-    grid::{Span, is_blank},
+    read::grid::{Span, is_blank},
 };
 
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@ use super::{
     Opened, Request, Source,
     text::{Text, split_lines},
 };
-use crate::{Result, grid::Grid};
+use crate::{Result, read::grid::Grid};
 
 struct Lines(Text);
 

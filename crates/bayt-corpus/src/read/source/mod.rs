@@ -7,7 +7,6 @@ mod guard;
 mod jsonl;
 mod lines;
 mod parquet;
-mod progress;
 mod scan;
 mod text;
 mod xlsx;
@@ -20,12 +19,13 @@ use std::{
 
 use flate2::read::MultiGzDecoder;
 pub(crate) use frame::open as open_frame;
-pub use progress::Progress;
 use text::Text;
 
 use crate::{
-    Columns, ErrorKind, Format, ReadOptions, Result, error::InFile, grid::Grid, layout::Layout,
-    options::extension,
+    Columns, ErrorKind, Format, Progress, ReadOptions, Result,
+    error::InFile,
+    format::extension,
+    read::{grid::Grid, layout::Layout},
 };
 
 /// What messages call standard input.

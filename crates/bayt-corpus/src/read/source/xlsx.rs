@@ -14,9 +14,11 @@ use super::{Opened, Progress, Request, Source, guard::guarded};
 use crate::{
     ErrorKind, MAX_COLUMNS, Result,
     error::InFile,
-    grid::{Grid, is_blank},
-    header::Opening,
-    layout::Layout,
+    read::{
+        grid::{Grid, is_blank},
+        header::Opening,
+        layout::Layout,
+    },
 };
 
 const FORMAT: &str = "xlsx";

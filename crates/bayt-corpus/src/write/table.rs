@@ -4,7 +4,7 @@ use std::{io::Write, path::Path};
 
 use flate2::{Compression, write::GzEncoder};
 
-use crate::{ErrorKind, Format, Output, Result, error::InFile, formula, options::extension};
+use crate::{ErrorKind, Format, Output, Result, error::InFile, format::extension, formula};
 
 /// Writes a table with LF line ends, whole or not at all.
 ///

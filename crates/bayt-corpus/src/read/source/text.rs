@@ -6,7 +6,7 @@ use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use memchr::{memchr2, memchr2_iter, memrchr2};
 
 use super::Stream;
-use crate::{Encoding, ErrorKind, MAX_TEXT_BYTES, Result, error::InFile, grid::Grid};
+use crate::{Encoding, ErrorKind, MAX_TEXT_BYTES, Result, error::InFile, read::grid::Grid};
 
 /// The longest text, with room for the other cells of its row.
 const MAX_ROW_BYTES: usize = MAX_TEXT_BYTES + Grid::BYTES;

@@ -1,4 +1,4 @@
-//! Files that are written whole or not at all.
+//! Where bytes go: a file that is replaced whole, a pipe or a device.
 
 use std::{
     fs::{self, File, OpenOptions},
@@ -9,7 +9,7 @@ use std::{
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::{ErrorKind, Result, error::InFile, options::extension};
+use crate::{ErrorKind, Result, error::InFile, format::extension};
 
 /// A destination for any bytes. It is not buffered, so write large pieces.
 ///

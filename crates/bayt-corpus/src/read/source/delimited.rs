@@ -12,8 +12,10 @@ use super::{
 use crate::{
     Delimiter, ErrorKind, Need, ReadOptions, Result,
     error::InFile,
-    grid::{Grid, is_blank},
-    header::Opening,
+    read::{
+        grid::{Grid, is_blank},
+        header::Opening,
+    },
 };
 
 struct Delimited {

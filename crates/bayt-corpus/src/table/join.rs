@@ -2,12 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::{
-    ErrorKind, Labels, Reader, Result,
-    error::InFile,
-    formula,
-    id_index::{ABSENT, IdIndex},
-};
+use super::id_index::{ABSENT, IdIndex};
+use crate::{ErrorKind, IdProblems, Labels, Reader, Result, error::InFile, formula};
 
 /// The rows whose id is in both of two files, in the first file's order.
 ///
@@ -24,28 +20,9 @@ pub struct Joined {
     /// Each row's true label, if a truth was given. It is `None` where the truth lacks one.
     pub truth: Option<Vec<Option<u32>>>,
     /// The ids that could not be paired.
-    pub mismatches: Mismatches,
+    pub mismatches: IdProblems,
     ids: Picked,
     texts: Option<Picked>,
-}
-
-/// Ids that could not be paired. Each list names an id once, in its file's order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Mismatches {
-    /// In the first file but not the second.
-    pub only_in_first: Vec<String>,
-    /// In the second file but not the first.
-    pub only_in_second: Vec<String>,
-    /// More than once in the first file.
-    pub repeated_in_first: Vec<String>,
-    /// More than once in the second file.
-    pub repeated_in_second: Vec<String>,
-    /// In both files, but with no label in the truth.
-    pub missing_from_truth: Vec<String>,
-    /// In the truth but not in both files.
-    pub only_in_truth: Vec<String>,
-    /// More than once in the truth.
-    pub repeated_in_truth: Vec<String>,
 }
 
 impl Joined {
@@ -72,19 +49,19 @@ impl Joined {
         let (second_rows, truth_rows) = (pick(in_second), in_truth.map(pick));
         let truth = truth.zip(truth_rows);
 
-        let mut mismatches = Mismatches {
-            only_in_first: first.ids_outside(&first_rows),
-            only_in_second: second.ids_outside(&second_rows),
-            repeated_in_first: first.ids_at(&first.repeated),
-            repeated_in_second: second.ids_at(&second.repeated),
-            ..Mismatches::default()
+        let mut mismatches = IdProblems {
+            missing: first.ids_outside(&first_rows),
+            extra: second.ids_outside(&second_rows),
+            repeated_in_a: first.ids_at(&first.repeated),
+            repeated_in_b: second.ids_at(&second.repeated),
+            ..IdProblems::default()
         };
         if let Some((truth, rows)) = &truth {
             let missing = first_rows
                 .iter()
                 .zip(rows)
                 .filter(|&(_, &partner)| truth.code_at(partner).is_none());
-            mismatches.missing_from_truth = first.ids_at(missing.map(|(row, _)| row));
+            mismatches.without_truth = first.ids_at(missing.map(|(row, _)| row));
             mismatches.only_in_truth = truth.ids_outside(rows);
             mismatches.repeated_in_truth = truth.ids_at(&truth.repeated);
         }

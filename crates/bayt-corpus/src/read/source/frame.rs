@@ -3,7 +3,11 @@
 use polars::prelude::{Column, DataFrame, DataType, PolarsResult, StringChunked};
 
 use super::{Opened, Request, Source, guard::guarded};
-use crate::{ErrorKind, MAX_TEXT_BYTES, Result, error::InFile, grid::Grid, layout::Layout};
+use crate::{
+    ErrorKind, MAX_TEXT_BYTES, Result,
+    error::InFile,
+    read::{grid::Grid, layout::Layout},
+};
 
 /// Columns of text, handed out a grid at a time.
 #[derive(Default)]

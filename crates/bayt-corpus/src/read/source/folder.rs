@@ -10,7 +10,9 @@ use flate2::read::MultiGzDecoder;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Opened, Progress, Request, Source, Stream, text::Text};
-use crate::{Encoding, ErrorKind, Need, Result, error::InFile, grid::Grid, options::extension};
+use crate::{
+    Encoding, ErrorKind, Need, Result, error::InFile, format::extension, read::grid::Grid,
+};
 
 /// What Windows leaves in folders, and hides.
 const LITTER: [&str; 2] = ["desktop.ini", "Thumbs.db"];

@@ -8,59 +8,13 @@ use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::Table;
+use crate::{Conflict, FileAudit, LabelCount, Overlap, Table};
 
-/// The size and label balance of a table.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Summary {
-    /// The number of rows.
-    pub rows: usize,
-    /// Each label and its number of rows, commonest first and then by name.
-    pub labels: Vec<(String, usize)>,
-    /// The rows that have no label.
-    pub unlabelled: usize,
-    /// The rows that have no text.
-    pub empty_texts: usize,
-}
-
-/// A table's summary and its repeated texts.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Audit {
-    /// Size and label balance.
-    pub summary: Summary,
-    /// The rows whose text an earlier row has.
-    pub repeats: usize,
-    /// The texts that have more than one label, in the order met.
-    pub conflicts: Vec<Conflict>,
-}
-
-/// A text with more than one label.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Conflict {
-    /// The text.
-    pub text: String,
-    /// Its labels, sorted.
-    pub labels: Vec<String>,
-    /// The lines on which it has a label.
-    pub lines: Vec<u64>,
-}
+const SHARED_EXAMPLES: usize = 3;
 
 impl Table {
-    /// Counts rows, labels and empty texts.
-    pub fn summary(&self) -> Summary {
-        let mut labels: Vec<_> = self.labels().iter().map(|label| (label.clone(), 0)).collect();
-        self.label_codes().iter().flatten().for_each(|&code| labels[code as usize].1 += 1);
-        labels.sort_by_cached_key(|(label, rows)| (Reverse(*rows), label.clone()));
-        Summary {
-            rows: self.len(),
-            labels,
-            unlabelled: self.label_codes().iter().filter(|code| code.is_none()).count(),
-            empty_texts: self.texts().iter().filter(|text| text.is_empty()).count(),
-        }
-    }
-
-    /// Finds repeated texts and conflicting labels.
-    pub fn audit(&self) -> Audit {
+    /// Counts rows and labels, and finds repeated texts and conflicting labels.
+    pub fn audit(&self) -> FileAudit {
         let texts = self.texts();
         let mut repeats = repeats(&texts);
         repeats.sort_unstable();
@@ -71,12 +25,36 @@ impl Table {
                 std::iter::once(first).chain(run.iter().map(|&(_, row)| row)),
             )
         });
-        Audit { summary: self.summary(), conflicts: conflicts.collect(), repeats: repeats.len() }
+        FileAudit {
+            file: self.name.clone(),
+            rows: self.len() as u64,
+            labels: self.balance(),
+            unlabelled_rows: self.codes.iter().filter(|code| code.is_none()).count() as u64,
+            empty_texts: texts.iter().filter(|text| text.is_empty()).count() as u64,
+            repeated_rows: repeats.len() as u64,
+            conflicts: conflicts.collect(),
+        }
     }
 
-    /// For each row, whether `other` has its text. The overlap is the number of `true`s.
+    /// The rows whose text `other` has.
+    pub fn overlap(&self, other: &Self) -> Overlap {
+        let rows = self.texts().into_iter().zip(self.seen_in(other));
+        let shared: Vec<_> = rows.filter_map(|(text, seen)| seen.then_some(text)).collect();
+        let examples = shared.iter().take(SHARED_EXAMPLES).map(|&text| text.to_owned()).collect();
+        Overlap { shared_rows: shared.len() as u64, examples }
+    }
+
+    /// For each row, whether `other` has its text.
     pub fn seen_in(&self, other: &Self) -> Vec<bool> {
         occurs_in(&self.texts(), &other.texts())
+    }
+
+    fn balance(&self) -> Vec<LabelCount> {
+        let none = |label: &String| LabelCount { label: label.clone(), rows: 0 };
+        let mut labels: Vec<_> = self.labels().iter().map(none).collect();
+        self.codes.iter().flatten().for_each(|&code| labels[code as usize].rows += 1);
+        labels.sort_by_cached_key(|count| (Reverse(count.rows), count.label.clone()));
+        labels
     }
 
     fn conflict(&self, text: &str, rows: impl Iterator<Item = usize>) -> Option<Conflict> {

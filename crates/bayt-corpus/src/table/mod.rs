@@ -1,14 +1,22 @@
 //! A whole input in memory.
 
+mod audit;
+mod id_index;
+mod join;
+mod split;
+
 use std::path::Path;
 
+pub use audit::text_key;
 use hashbrown::HashSet;
+pub use join::Joined;
 use polars::prelude::{DataFrame, IntoColumn, StringChunkedBuilder};
 use rayon::prelude::*;
+pub use split::{Split, SplitOptions};
 
 use crate::{
-    Batch, Columns, ErrorKind, Labels, Output, ReadOptions, Reader, Result, Split, TableWriter,
-    error::InFile, layout::find_named, source,
+    Batch, Columns, ErrorKind, Labels, Output, ReadOptions, Reader, Result, STDIN, TableWriter,
+    error::InFile, read::find_named,
 };
 
 /// Every row and column of an input, as a polars `DataFrame` of text.
@@ -16,7 +24,7 @@ use crate::{
 /// It passes the same checks as the rows of a [`Reader`].
 #[derive(Debug)]
 pub struct Table {
-    pub(crate) name: String,
+    name: String,
     frame: DataFrame,
     /// The column names as they came. The frame's must be distinct, so they may differ.
     header: Vec<String>,
@@ -127,7 +135,7 @@ impl Table {
     /// Copies the two sides of a split to their files, with every cell as it came.
     /// Neither file is replaced until both are written.
     pub fn write_split(&self, split: &Split, train: &Path, test: &Path, bom: bool) -> Result<()> {
-        let input = Path::new(if self.name == source::STDIN { "-" } else { &self.name });
+        let input = Path::new(if self.name == STDIN { "-" } else { &self.name });
         if let Some(column) = self.left_out.first() {
             return Err(ErrorKind::ColumnType(column.clone()).of(&self.name));
         }

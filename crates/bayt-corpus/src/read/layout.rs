@@ -1,6 +1,10 @@
 //! Which column is the text, which the label and which the id.
 
-use crate::{Columns, ErrorKind, Need, ReadOptions, labels::appearance, options::Purpose};
+use super::{
+    columns::{Fallback, Predictions, Search},
+    labels::appearance,
+};
+use crate::{Columns, ErrorKind, Need, ReadOptions};
 
 /// Where the wanted columns lie in a row.
 #[derive(Clone, Debug)]
@@ -22,10 +26,10 @@ impl Layout {
         options: &ReadOptions,
         columns: &Columns,
     ) -> Result<Self, ErrorKind> {
-        let find = |role: &Role, need| role.find(&names, options, need, columns.purpose);
-        let text = find(&TEXT, columns.text)?;
-        let label = find(&LABEL, columns.label)?;
-        let id = find(&ID, columns.id)?;
+        let [text, label, id] = columns.searches;
+        let text = TEXT.find(&names, options, columns.text, text)?;
+        let label = LABEL.find(&names, options, columns.label, label)?;
+        let id = ID.find(&names, options, columns.id, id)?;
         if let Some(column) = text.filter(|_| text == label) {
             return Err(ErrorKind::SameColumn(names[column].clone()));
         }
@@ -118,32 +122,33 @@ impl Role {
         names: &[String],
         options: &ReadOptions,
         need: Need,
-        purpose: Purpose,
+        search: Search,
     ) -> Result<Option<usize>, ErrorKind> {
         if need == Need::Unused {
             return Ok(None);
         }
-        let comparing = purpose.is_join();
         let mut found = matching(names, |key| key == self.name);
         let is_guess = |key: &str| key.starts_with("pred") && self.is_usual(key);
-        let is_meant =
-            |given: &&str| purpose != Purpose::Truth || found.is_empty() || !is_guess(&key(given));
+        let is_meant = |given: &&str| {
+            search.predictions != Predictions::PassedOver
+                || found.is_empty()
+                || !is_guess(&key(given))
+        };
         if let Some(given) = (self.given)(options).filter(is_meant) {
-            let may_differ = purpose == Purpose::SecondFile
-                || (comparing && (!found.is_empty() || self.name == TEXT.name));
+            let may_differ = search.fallback == Fallback::AnyName
+                || (search.fallback == Fallback::OwnName && !found.is_empty());
             match find_named(names, given) {
                 Err(ErrorKind::NoColumn { .. }) if may_differ => {}
                 named => return named.map(Some),
             }
         }
-        if purpose == Purpose::Comparison && !found.is_empty() {
+        if search.predictions == Predictions::Rival && !found.is_empty() {
             // Beside a column of predictions, `label` is as likely to hold the truth.
             found.extend(matching(names, is_guess));
         }
         if found.is_empty() {
-            // Joining by position in spite of a `tweet_id` column would pair the wrong rows.
-            let any_id = comparing && self.name == ID.name;
-            found = matching(names, |key| self.is_usual(key) || (any_id && key.ends_with("id")));
+            let is_like = |key: &str| search.eager && key.ends_with(self.name);
+            found = matching(names, |key| self.is_usual(key) || is_like(key));
         }
         let advice = format!("choose it with --{}-column", self.name);
         match found[..] {
@@ -151,7 +156,7 @@ impl Role {
             [] if need == Need::Optional => Ok(None),
             [] if options.no_header && names.len() == 1 && self.name == TEXT.name => Ok(Some(0)),
             [] => Err(missing(self.name, names, advice)),
-            _ if comparing && self.name == TEXT.name => Ok(None),
+            _ if search.only_if_clear => Ok(None),
             _ => Err(several(self.name, names, &found, advice)),
         }
     }

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use hashbrown::HashSet;
 
-use crate::{
-    Columns, ErrorKind, Need, ReadOptions,
+use super::{
     grid::is_blank,
     layout::{Layout, header_score},
 };
+use crate::{Columns, ErrorKind, Need, ReadOptions};
 
 /// The first rows of a file that are not blank, as one delimiter or one sheet gives them.
 #[derive(Debug, Default)]
@@ -94,8 +94,8 @@ impl Opening {
     }
 }
 
-/// Flags that would read the longest column as text, the most repetitive as labels and, for a
-/// join, the first without repeats as ids.
+/// Flags that would read the longest column as text, the most repetitive as labels and, where
+/// they matter, the first without repeats as ids.
 fn suggest_flags(rows: &[Vec<String>], options: &ReadOptions, columns: &Columns) -> Option<String> {
     let (first, data) = rows.split_first()?;
     let values = |column: usize| data.iter().filter_map(move |row| row.get(column));
@@ -110,11 +110,12 @@ fn suggest_flags(rows: &[Vec<String>], options: &ReadOptions, columns: &Columns)
         label.is_some_and(|label| values(label).any(|value| *value == first[label]));
     let numbered = first_is_data || options.no_header;
 
+    let [_, _, id_search] = columns.searches;
     let mut flags = Vec::from_iter(numbered.then(|| "--no-header".to_owned()));
     for (role, needed, column) in [
         ("text", columns.text == Need::Required, Some(text)),
         ("label", columns.label == Need::Required, label),
-        ("id", columns.purpose.is_join() && id.is_some(), id),
+        ("id", id_search.eager && id.is_some(), id),
     ] {
         if needed {
             let name =

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     ErrorKind, Result,
     error::InFile,
-    grid::{Grid, is_blank},
+    read::grid::{Grid, is_blank},
 };
 
 const FORMAT: &str = "JSON Lines";

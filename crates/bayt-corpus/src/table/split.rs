@@ -5,10 +5,8 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 use rand_mt::Mt;
 
-use crate::{
-    ErrorKind, Result, Table,
-    audit::{occurs_in, repeats},
-};
+use super::audit::{occurs_in, repeats};
+use crate::{ErrorKind, Result, Table};
 
 /// How to split a table.
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ use super::{
     frame::{Frame, typed_layout},
     guard::guarded,
 };
-use crate::{ErrorKind, Result, error::InFile, grid::Grid};
+use crate::{ErrorKind, Result, error::InFile, read::grid::Grid};
 
 const FORMAT: &str = "Parquet";
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::grid::Span;
+use super::grid::Span;
 
 /// About a megabyte of consecutive rows, in one buffer.
 ///
@@ -10,9 +10,9 @@ use crate::grid::Span;
 /// empty. Accessors panic on an index out of range, as slices do.
 #[derive(Debug)]
 pub struct Batch {
-    pub(crate) buffer: String,
+    pub(super) buffer: String,
     /// Row by row: the text, the id, then the extras.
-    pub(crate) cells: Vec<Span>,
+    pub(super) cells: Vec<Span>,
     pub(crate) stride: usize,
     pub(crate) codes: Vec<Option<u32>>,
     pub(crate) labels: Arc<Vec<String>>,

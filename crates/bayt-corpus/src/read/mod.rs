@@ -1,16 +1,30 @@
 //! The one reader: any source's rows, checked and arranged into batches.
 
+mod batch;
+mod columns;
+mod grid;
+mod header;
+mod labels;
+mod layout;
+mod options;
+mod progress;
+mod source;
+
 use std::{fmt, io::Read, path::Path};
 
+pub use batch::Batch;
+pub use columns::{Columns, Need};
+use grid::{Grid, Span, is_blank};
+pub use labels::Labels;
+use layout::Layout;
+pub(crate) use layout::find_named;
+pub use options::{Delimiter, Encoding, ReadOptions, Spill};
 use polars::prelude::DataFrame;
+pub use progress::Progress;
+use source::{Opened, Request, Source};
+pub use source::{STDIN, is_stdin};
 
-use crate::{
-    Batch, Columns, ErrorKind, Labels, MAX_TEXT_BYTES, Need, Progress, ReadOptions, Result, Spill,
-    grid::{Grid, Span, is_blank},
-    layout::Layout,
-    options::Purpose,
-    source::{self, Opened, Request, Source},
-};
+use crate::{ErrorKind, MAX_TEXT_BYTES, Result};
 
 /// Streams the rows of a file, a folder, standard input or a `DataFrame`.
 ///
@@ -60,7 +74,7 @@ impl Reader {
         Self::new("DataFrame", options, columns, |request| source::open_frame(frame, request))
     }
 
-    pub(crate) fn new(
+    fn new(
         name: &str,
         options: &ReadOptions,
         columns: &Columns,
@@ -178,7 +192,7 @@ impl Reader {
         };
         let code =
             self.labels.code(row[column].of(buffer), || format!("at {}:{line}", self.name))?;
-        let may_abstain = self.columns.label != Need::Required || self.columns.purpose.is_join();
+        let may_abstain = self.columns.label != Need::Required || self.columns.may_abstain;
         if code.is_none() && !may_abstain {
             return Err(ErrorKind::EmptyCell(self.layout.names[column].trim().to_owned()));
         }
@@ -242,7 +256,7 @@ impl Reader {
         // Below 20 rows, a label for each row may be a deliberate toy.
         let (labels, rows) = (self.labels.names().len() - self.labels_before, self.rows);
         if let Some(column) = self.layout.label
-            && self.columns.purpose == Purpose::Training
+            && self.columns.labels_repeat
             && rows >= 20
             && labels as u64 * 10 > rows * 9
         {

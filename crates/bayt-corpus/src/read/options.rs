@@ -1,0 +1,85 @@
+//! What the user says about a file.
+
+use std::str::FromStr;
+
+use crate::Format;
+
+/// How to read a file. The default suits any UTF-8 table with a header.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// `--format`: overrides the file's extension.
+    pub format: Option<Format>,
+    /// `--text-column`.
+    pub text_column: Option<String>,
+    /// `--label-column`.
+    pub label_column: Option<String>,
+    /// `--id-column`.
+    pub id_column: Option<String>,
+    /// `--delimiter`: otherwise a comma, semicolon or tab, as the header shows.
+    pub delimiter: Option<Delimiter>,
+    /// `--encoding`: otherwise UTF-8. A byte-order mark overrides either.
+    pub encoding: Option<Encoding>,
+    /// `--no-header`: the first row is data, and the columns are named 1, 2, 3 and so on.
+    pub no_header: bool,
+    /// `--no-quoting`: quotes are ordinary characters.
+    pub no_quoting: bool,
+    /// `--trust-quotes`: a quoted cell is one cell even if its lines look like whole rows.
+    pub trust_quotes: bool,
+    /// `--sheet`: otherwise the one sheet of the workbook that has the columns.
+    pub sheet: Option<String>,
+    /// `--spill`: what to do with values to the right of the last named column.
+    /// Without it they are an error.
+    pub spill: Option<Spill>,
+}
+
+/// What to do with values that have spilled past the last named column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Spill {
+    /// Join them back onto the text, which must be the last named column.
+    Join,
+    /// Leave them out.
+    Ignore,
+}
+
+impl FromStr for Spill {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "join" => Ok(Self::Join),
+            "ignore" => Ok(Self::Ignore),
+            _ => Err("expected join or ignore"),
+        }
+    }
+}
+
+/// The character between cells, parsed from itself or from `tab` or `\t`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Delimiter(pub(crate) u8);
+
+impl FromStr for Delimiter {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.as_bytes() {
+            b"tab" | b"\\t" => Ok(Self(b'\t')),
+            &[byte] if !b"\"\r\n".contains(&byte) => Ok(Self(byte)),
+            _ => Err("expected tab, or one ASCII character other than a quote or a line end"),
+        }
+    }
+}
+
+/// A text encoding, parsed from its WHATWG label, such as `windows-1256` or `cp1252`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(label: &str) -> Result<Self, Self::Err> {
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
+            .map(Self)
+            .ok_or("expected an encoding such as utf-8, utf-16le, windows-1252 or windows-1256")
+    }
+}

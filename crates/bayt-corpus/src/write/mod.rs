@@ -1,0 +1,7 @@
+//! Files that are written whole or not at all, and tables in them.
+
+mod output;
+mod table;
+
+pub use output::{Output, is_stdout};
+pub use table::{RowEncoder, TableWriter};

@@ -1,0 +1,74 @@
+//! What an audit or a join finds in the rows themselves, before any model.
+
+/// What is in one file.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct FileAudit {
+    /// The file's name.
+    pub file: String,
+    /// All its rows.
+    pub rows: u64,
+    /// The rows of each label, commonest first; empty if the file has no labels.
+    pub labels: Vec<LabelCount>,
+    /// The rows whose label is empty.
+    pub unlabelled_rows: u64,
+    /// The rows whose text is empty.
+    pub empty_texts: u64,
+    /// The rows whose text is on an earlier row too.
+    pub repeated_rows: u64,
+    /// The texts that have more than one label.
+    pub conflicts: Vec<Conflict>,
+}
+
+/// How many rows have one label.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct LabelCount {
+    /// The label.
+    pub label: String,
+    /// Its rows.
+    pub rows: u64,
+}
+
+/// A text with more than one label.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Conflict {
+    /// The text.
+    pub text: String,
+    /// Its labels.
+    pub labels: Vec<String>,
+    /// The lines of the file that it is on.
+    pub lines: Vec<u64>,
+}
+
+/// The texts of the second file that are also in the first.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Overlap {
+    /// The second file's rows whose text is in the first.
+    pub shared_rows: u64,
+    /// A few of those texts.
+    pub examples: Vec<String>,
+}
+
+/// The ids of two files, A and B, that did not join one to one. Each list names an id once, in its
+/// file's order.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct IdProblems {
+    /// In A, but missing from B.
+    pub missing: Vec<String>,
+    /// In B, but not in A.
+    pub extra: Vec<String>,
+    /// On several rows of A.
+    pub repeated_in_a: Vec<String>,
+    /// On several rows of B.
+    pub repeated_in_b: Vec<String>,
+    /// On several rows of the file of true labels.
+    pub repeated_in_truth: Vec<String>,
+    /// Compared, but with no true label.
+    pub without_truth: Vec<String>,
+    /// In the file of true labels, but not compared.
+    pub only_in_truth: Vec<String>,
+}
