@@ -8,6 +8,7 @@ use bayt_corpus::{
     Spill, is_stdin,
 };
 use indicatif::ProgressBar;
+use tracing::subscriber::NoSubscriber;
 
 use crate::log;
 
@@ -15,16 +16,16 @@ use crate::log;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input options")]
 pub struct InputArgs {
-    /// The column of texts [default: text, or a usual name for it]
+    /// The column of texts; repeat it to join several [default: text, or a usual name for it]
     #[arg(long, value_name = "COL")]
-    text_column: Option<String>,
+    text_column: Vec<String>,
     /// The column of labels [default: label, or a usual name for it]
     #[arg(long, value_name = "COL")]
     label_column: Option<String>,
     /// The column of ids [default: id; without one, rows count from 1]
     #[arg(long, value_name = "COL")]
     id_column: Option<String>,
-    /// csv, tsv, jsonl, parquet, xlsx or lines [default: by extension or content]
+    /// csv, tsv, json, jsonl, parquet, xlsx, fasttext, lines or text (a file is one text) [default: by extension or content]
     #[arg(long)]
     format: Option<Format>,
     /// One character, or "tab" [default: comma, semicolon or tab, as the header shows]
@@ -55,7 +56,7 @@ impl InputArgs {
     pub fn options(&self) -> ReadOptions {
         ReadOptions {
             format: self.format,
-            text_column: self.text_column.clone(),
+            text_columns: self.text_column.clone(),
             label_column: self.label_column.clone(),
             id_column: self.id_column.clone(),
             delimiter: self.delimiter,
@@ -65,6 +66,7 @@ impl InputArgs {
             trust_quotes: self.trust_quotes,
             sheet: self.sheet.clone(),
             spill: self.spill,
+            ..ReadOptions::default()
         }
     }
 
@@ -110,23 +112,27 @@ pub fn texts<C: Default + Extend<String> + Send>(
     Ok(texts)
 }
 
-/// Drops `--encoding` for a file that decodes without it. Among several files the flag
-/// is meant for the others, and would turn this one's labels to nonsense.
+/// Drops `--encoding`, and says so, for a file that decodes without it. Among several files the
+/// flag is meant for the others, and would turn this one's labels to nonsense.
 fn unless_utf8(options: ReadOptions, path: &Path, columns: &Columns) -> ReadOptions {
-    let plain = ReadOptions { encoding: None, ..options.clone() };
-    let read_through = || -> bayt_corpus::Result<()> {
-        let mut reader = Reader::open(path, &plain, columns)?;
-        while reader.next_batch()?.is_some() {}
-        Ok(())
-    };
     let rereadable = !is_stdin(path) && (path.is_file() || path.is_dir());
-    let silence = tracing::subscriber::NoSubscriber::default();
-    let undecodable = |error: bayt_corpus::Error| {
-        matches!(error.kind(), ErrorKind::Encoding { .. } | ErrorKind::Unsupported(_))
+    let Some(encoding) = options.encoding.filter(|_| rereadable) else { return options };
+    let decodes = |options: &ReadOptions| {
+        let read_through = || -> bayt_corpus::Result<()> {
+            let mut reader = Reader::open(path, options, columns)?;
+            while reader.next_batch()?.is_some() {}
+            Ok(())
+        };
+        let read = tracing::subscriber::with_default(NoSubscriber::default(), read_through);
+        !read
+            .is_err_and(|error| matches!(error.kind(), ErrorKind::Encoding { .. } | ErrorKind::Nul))
     };
-    let is_utf8 =
-        || !tracing::subscriber::with_default(silence, read_through).is_err_and(undecodable);
-    if options.encoding.is_some() && rereadable && is_utf8() { plain } else { options }
+    let plain = ReadOptions { encoding: None, ..options.clone() };
+    if (encoding.passes_for_utf8() && decodes(&options)) || !decodes(&plain) {
+        return options;
+    }
+    tracing::info!("{}: this is valid Unicode, so --encoding is not used for it", name(path));
+    plain
 }
 
 /// A progress bar for [`each_batch`].
@@ -144,9 +150,15 @@ pub fn each_batch(
 ) -> Result<()> {
     let mut next = reader.next_batch()?;
     while let Some(batch) = next {
-        let (read, worked) = rayon::join(|| reader.next_batch(), || work(&batch));
-        worked?;
-        next = read?;
+        // The program that feeds a pipe may be waiting for the answers to this batch.
+        next = if reader.may_wait() {
+            work(&batch)?;
+            reader.next_batch()?
+        } else {
+            let (read, worked) = rayon::join(|| reader.next_batch(), || work(&batch));
+            worked?;
+            read?
+        };
         bar.set_position(reader.progress().bytes_read());
     }
     Ok(())

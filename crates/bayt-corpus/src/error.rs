@@ -54,7 +54,8 @@ pub enum ErrorKind {
     #[error("there are no rows")]
     NoRows,
     #[error(
-        "the first line could be a column's name or a text; pass --format csv or --format lines"
+        "the first line could be a column's name or a text; pass --format csv or --format lines, \
+         or --format text for one text"
     )]
     HeaderOrText,
     #[error(
@@ -62,14 +63,40 @@ pub enum ErrorKind {
          --encoding windows-1252 (Western) or --encoding windows-1256 (Persian, Arabic)"
     )]
     Encoding { encoding: &'static str },
+    #[error(
+        "the first line has NUL characters, so this is binary data or UTF-16 without its mark; \
+         for UTF-16, pass --encoding utf-16le or --encoding utf-16be"
+    )]
+    Nul,
+    #[error("a file packed with {0} cannot be read; unpack it first")]
+    Packed(&'static str),
+    #[error("the archive holds several files, {}; unpack it, and give the one that is meant", list(.0))]
+    SeveralFiles(Vec<String>),
     #[error("cannot be read as {format}: {cause}")]
     Damaged { format: &'static str, cause: String },
     #[error("{} cannot be read; save it as CSV or xlsx", .0)]
     Unsupported(&'static str),
     #[error("a .{0} file cannot be read as one text; save it as plain text, in UTF-8")]
     NotPlainText(String),
-    #[error("there are no subfolders; give the folder that holds one subfolder for each label")]
-    NoSubfolders,
+    #[error(
+        "the name has no label; name each file like Author_Title.txt, or give the folder that \
+         holds one subfolder for each label"
+    )]
+    NoLabelInName,
+    #[error(
+        "the subfolders seem to divide the data, not to label it; give a folder one level down, \
+         such as {0}, or pass --label-column label if they are the labels"
+    )]
+    TwoLevels(String),
+    #[error("the folder holds both training and test tables; give only the files that are meant")]
+    MixedSplits,
+    #[error(
+        "the folder holds tables, such as {}, and texts, such as {}; keep one kind in it, or pass \
+         --format text if every file is one text", quote(.table), quote(.text)
+    )]
+    TablesAndTexts { table: String, text: String },
+    #[error("this part has columns that the first part lacks; give every part the same ones")]
+    OtherColumns,
     #[error("there is no sheet {}; --sheet takes one of {}", quote(.wanted), list(.sheets))]
     NoSheet { wanted: String, sheets: Vec<String> },
     #[error("the sheets {} all hold such a table; choose one with --sheet", list(.0))]
@@ -78,6 +105,11 @@ pub enum ErrorKind {
     NoColumn { wanted: String, columns: Vec<String>, advice: String },
     #[error("{} could each be the {} column; {advice}", list(.columns), quote(.wanted))]
     SeveralColumns { wanted: String, columns: Vec<String>, advice: String },
+    #[error(
+        "{} look like parts of one text; join them with {}, or choose one with --text-column",
+        list(.0), text_flags(.0)
+    )]
+    Halves(Vec<String>),
     #[error("{} cannot be both the text and the label; check --text-column and --label-column", quote(.0))]
     SameColumn(String),
     #[error("the key {} is not in the opening lines; give it in the first row too", quote(.0))]
@@ -88,9 +120,26 @@ pub enum ErrorKind {
     EmptyCell(String),
     #[error("the row that starts {} has {found} of the table's {expected} cells", quote(.start))]
     ShortRow { start: String, found: usize, expected: usize },
-    #[error("JSON Lines needs one valid JSON object a line, and this is {}", quote(.0))]
-    NotJsonObject(String),
-    #[error("the {} column is not text or plain numbers; convert it or remove it", quote(.0))]
+    #[error("the row that starts {} is not a valid JSON object: {cause}", quote(.start))]
+    Json { start: String, cause: String },
+    #[error("the JSON array never closes; was the file cut short?")]
+    UnclosedArray,
+    #[error("the object has the key {} twice", quote(.0))]
+    RepeatedKey(String),
+    #[error("{} holds a list or an object, not one value; {ROW_OBJECTS}", quote(.0))]
+    Nested(String),
+    #[error("{} has a lone surrogate, which is half of a character; was the text cut short?", quote(.0))]
+    HalfCharacter(String),
+    #[error("the row has several labels, {}, and a text can have only one", list(.0))]
+    SeveralLabels(Vec<String>),
+    #[error("the {} column holds the spreadsheet error {}; mend the cell", quote(.column), quote(.value))]
+    ErrorCell { column: String, value: String },
+    #[error(
+        "the {} column holds the formula {}, which has no value; if it is a formula, open the \
+         workbook and save it, and if it is a text, write the table as CSV", quote(.column), quote(.formula)
+    )]
+    NoValue { column: String, formula: String },
+    #[error("the {} column is not text, numbers or dates; convert it or remove it", quote(.0))]
     ColumnType(String),
     #[error("the row has {found} cells, but the table has {expected}; {advice}")]
     LongRow { found: usize, expected: usize, advice: &'static str },
@@ -108,6 +157,11 @@ pub enum ErrorKind {
          if quotes are ordinary text in this file, pass --no-quoting"
     )]
     TextAfterQuote { closed: u64 },
+    #[error(
+        "a quote is escaped with a backslash here, and must be doubled instead; write the file \
+         with Spark's escape='\"' or R's qmethod=\"double\""
+    )]
+    BackslashQuote,
     #[error(
         "a quote opens here and closes on line {closed}, around what look like separate rows; \
          pass --no-quoting if they are, or --trust-quotes if they are one text"
@@ -152,9 +206,15 @@ pub enum ErrorKind {
     Folds { folds: usize, groups: usize },
     #[error("writing here would overwrite {0}, which this command also uses; choose another name")]
     Overwrite(String),
+    #[error("a workbook holds at most {0}; write .csv instead")]
+    BeyondWorkbook(&'static str),
     #[error("this output is not written as .{extension}; {advice}")]
     OutputExtension { extension: String, advice: &'static str },
 }
+
+/// Advice for JSON of another shape.
+pub(crate) const ROW_OBJECTS: &str =
+    "each row must be one flat object, as pandas writes with orient=\"records\"";
 
 impl ErrorKind {
     /// Blames a whole file.
@@ -185,6 +245,20 @@ pub(crate) fn quote(value: &str) -> String {
         Some((cut, _)) => format!("\"{}…\"", &value[..cut]),
         None => format!("\"{value}\""),
     }
+}
+
+/// A column's name as a word for a shell, unless it would be unsafe to paste into one.
+pub(crate) fn shell_word(name: &str) -> Option<String> {
+    let name = name.trim();
+    let is_safe = |c: char| c.is_alphanumeric() || " _-.\u{200c}".contains(c);
+    let quote = if name.contains(' ') { "'" } else { "" };
+    (name.chars().all(is_safe) && name.len() <= 60).then(|| format!("{quote}{name}{quote}"))
+}
+
+fn text_flags(columns: &[String]) -> String {
+    let flag =
+        |name: &String| format!("--text-column {}", shell_word(name).as_deref().unwrap_or("COL"));
+    Vec::from_iter(columns.iter().take(20).map(flag)).join(" ")
 }
 
 fn list(values: &[String]) -> String {

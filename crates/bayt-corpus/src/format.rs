@@ -10,7 +10,7 @@ pub enum Format {
     Csv,
     /// Delimited text, with tabs unless the header shows otherwise.
     Tsv,
-    /// One JSON object a line.
+    /// JSON objects: one a line, or in an array.
     Jsonl,
     /// Apache Parquet.
     Parquet,
@@ -18,6 +18,17 @@ pub enum Format {
     Xlsx,
     /// One text a line, with no header.
     Lines,
+    /// One text a line, with a label such as `__label__spam` among its words.
+    FastText,
+    /// The whole file is one text.
+    Text,
+}
+
+impl Format {
+    /// The format that a path's extension shows. A `.text` file is no different from a `.txt`.
+    pub(crate) fn of_path(path: &Path) -> Option<Self> {
+        extension(path).0.parse().ok().filter(|&format| format != Self::Text)
+    }
 }
 
 impl FromStr for Format {
@@ -31,7 +42,9 @@ impl FromStr for Format {
             "parquet" | "pq" => Ok(Self::Parquet),
             "xlsx" | "xlsm" => Ok(Self::Xlsx),
             "lines" => Ok(Self::Lines),
-            _ => Err("expected csv, tsv, jsonl, parquet, xlsx or lines"),
+            "fasttext" => Ok(Self::FastText),
+            "text" => Ok(Self::Text),
+            _ => Err("expected csv, tsv, json, jsonl, parquet, xlsx, fasttext, lines or text"),
         }
     }
 }

@@ -8,7 +8,7 @@
 //! - [`Joined`] lines up files of predictions by id.
 //! - [`TableWriter`] and [`Output`] write files whole or not at all.
 //!
-//! The parsers of Parquet, JSON and xlsx can panic on damaged files, which this crate turns into
+//! The parsers of Parquet and xlsx can panic on damaged files, which this crate turns into
 //! errors. On first use it wraps the process's panic hook, to keep those panics alone from it.
 //!
 //! ```

@@ -39,6 +39,11 @@ impl Batch {
         self.cell(0, row).trim()
     }
 
+    /// A row's text with the white space at its ends, for a caller that counts its lines.
+    pub fn untrimmed_text(&self, row: usize) -> &str {
+        self.cell(0, row)
+    }
+
     /// A row's id, or its number from 1 if the file has no id column.
     #[inline]
     pub fn id(&self, row: usize) -> &str {

@@ -8,7 +8,7 @@ use super::{
     grid::is_blank,
     layout::{Layout, header_score},
 };
-use crate::{Columns, ErrorKind, Need, ReadOptions};
+use crate::{Columns, ErrorKind, Need, ReadOptions, error::shell_word};
 
 /// The first rows of a file that are not blank, as one delimiter or one sheet gives them.
 #[derive(Debug, Default)]
@@ -55,6 +55,19 @@ impl Opening {
             .filter(is_credible)
             .min_by_key(|&(_, score)| Reverse(score));
         named.unwrap_or_else(|| ((0..self.len()).find(in_table).unwrap_or(0), 0))
+    }
+
+    /// Whether every row under the header has one more cell than it, and a value in its last.
+    pub fn is_one_wider(&self, header: usize) -> bool {
+        let is_wider = |row: &Vec<String>| row.len() == self.width(header) + 1;
+        let data = self.rows.get(header + 1..).unwrap_or_default();
+        data.iter().all(is_wider)
+            && data.iter().any(|row| row.last().is_some_and(|it| !is_blank(it)))
+    }
+
+    /// Adds a column with no name at the front of the header.
+    pub fn add_first_column(&mut self, header: usize) {
+        self.rows[header].insert(0, String::new());
     }
 
     /// The number of cells in a row.
@@ -118,14 +131,8 @@ fn suggest_flags(rows: &[Vec<String>], options: &ReadOptions, columns: &Columns)
         ("id", id_search.eager && id.is_some(), id),
     ] {
         if needed {
-            let name =
-                if numbered { (column? + 1).to_string() } else { first[column?].trim().to_owned() };
-            // The advice will be pasted into a shell.
-            if !name.chars().all(|c| c.is_alphanumeric() || " _-.".contains(c)) || name.len() > 60 {
-                return None;
-            }
-            let quote = if name.contains(' ') { "'" } else { "" };
-            flags.push(format!("--{role}-column {quote}{name}{quote}"));
+            let name = if numbered { (column? + 1).to_string() } else { first[column?].clone() };
+            flags.push(format!("--{role}-column {}", shell_word(&name)?));
         }
     }
     Some(flags.join(" "))

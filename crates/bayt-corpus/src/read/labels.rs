@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{ErrorKind, MAX_LABELS, formula};
@@ -10,7 +11,8 @@ use crate::{ErrorKind, MAX_LABELS, formula};
 /// The labels of one job, numbered in the order met.
 ///
 /// Spellings that look the same (spaces at the ends, Unicode forms, Arabic for Persian yeh
-/// and kaf) are one label. Spellings that only nearly do (`Hafez` and `hafez`) are an error.
+/// and kaf) are one label, and so are `true` and `TRUE`, which each format writes its own way.
+/// Spellings that only nearly do (`Hafez` and `hafez`) are an error.
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
     names: Arc<Vec<String>>,
@@ -81,13 +83,10 @@ impl Labels {
 
     #[cold]
     fn learn(&mut self, cell: &str, origin: String) -> Result<Option<u32>, ErrorKind> {
-        let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
-        let label: String = formula::unguard(trimmed).nfc().collect();
+        let label = label_in(cell)?;
         let code = match self.by_likeness.get(&likeness(&label)) {
             _ if label.is_empty() => None,
-            Some(&code) if appearance(&self.names[code as usize]) == appearance(&label) => {
-                Some(code)
-            }
+            Some(&code) if is_same(&self.names[code as usize], &label) => Some(code),
             Some(&code) => {
                 let (known, origin) = (&self.names[code as usize], &self.origins[code as usize]);
                 return Err(ErrorKind::SimilarLabels {
@@ -110,6 +109,44 @@ impl Labels {
         Arc::make_mut(&mut self.names).push(name);
         code
     }
+}
+
+/// What a spreadsheet shows, and exports, where a formula has failed.
+const ERRORS: [&str; 9] =
+    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
+
+/// The label that a cell holds, which annotation tools put in a list of one.
+fn label_in(cell: &str) -> Result<String, ErrorKind> {
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
+    if ERRORS.contains(&cell) {
+        return Err(ErrorKind::ErrorCell { column: "label".to_owned(), value: cell.to_owned() });
+    }
+    // Python prints a list with single quotes.
+    let parse = |json: &str| serde_json::from_str(json).ok();
+    let nested = cell
+        .starts_with(['[', '{'])
+        .then(|| parse(cell).or_else(|| parse(&cell.replace('\'', "\""))));
+    let item = |value: &Value| match value {
+        Value::String(label) => Ok(label.clone()),
+        Value::Null => Ok(String::new()),
+        Value::Array(_) | Value::Object(_) => Err(ErrorKind::Nested("label".to_owned())),
+        other => Ok(other.to_string()),
+    };
+    let labels = match nested.flatten() {
+        Some(Value::Array(items)) => items.iter().map(item).collect::<Result<_, _>>()?,
+        Some(object) => vec![item(&object)?],
+        None => return Ok(formula::unguard(cell).nfc().collect()),
+    };
+    match &labels[..] {
+        [] => Ok(String::new()),
+        [label] => Ok(label.trim().nfc().collect()),
+        _ => Err(ErrorKind::SeveralLabels(labels)),
+    }
+}
+
+fn is_same(known: &str, label: &str) -> bool {
+    let are = |word: &str| known.eq_ignore_ascii_case(word) && label.eq_ignore_ascii_case(word);
+    are("true") || are("false") || appearance(known) == appearance(label)
 }
 
 /// Zero-width and direction marks, and the NUL that pads fixed-width exports.

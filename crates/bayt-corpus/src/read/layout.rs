@@ -2,6 +2,7 @@
 
 use super::{
     columns::{Fallback, Predictions, Search},
+    halves::halves,
     labels::appearance,
 };
 use crate::{Columns, ErrorKind, Need, ReadOptions};
@@ -12,7 +13,8 @@ pub(crate) struct Layout {
     pub names: Vec<String>,
     /// How many columns the table has. Any after them have no name and should be empty.
     pub width: usize,
-    pub text: Option<usize>,
+    /// Several, if the text is joined from them.
+    pub text: Vec<usize>,
     pub label: Option<usize>,
     pub id: Option<usize>,
     pub extras: Vec<usize>,
@@ -28,9 +30,9 @@ impl Layout {
     ) -> Result<Self, ErrorKind> {
         let [text, label, id] = columns.searches;
         let text = TEXT.find(&names, options, columns.text, text)?;
-        let label = LABEL.find(&names, options, columns.label, label)?;
-        let id = ID.find(&names, options, columns.id, id)?;
-        if let Some(column) = text.filter(|_| text == label) {
+        let label = LABEL.find(&names, options, columns.label, label)?.pop();
+        let id = ID.find(&names, options, columns.id, id)?.pop();
+        if let Some(column) = label.filter(|label| text.contains(label)) {
             return Err(ErrorKind::SameColumn(names[column].clone()));
         }
         let width =
@@ -43,10 +45,20 @@ impl Layout {
         Ok(Self { names, width, text, label, id, extras, left_out: Vec::new() })
     }
 
+    /// The columns that the caller asked for by role or by name.
+    pub fn needed(&self, columns: &Columns) -> impl Iterator<Item = usize> {
+        let named = &self.extras[..columns.extras.len()];
+        self.text.iter().chain(&self.label).chain(&self.id).chain(named).copied()
+    }
+
+    pub fn is_text_or_id(&self, column: usize) -> bool {
+        self.text.contains(&column) || self.id == Some(column)
+    }
+
     /// Drops the columns that nobody wants, for formats that can skip them.
     pub fn narrow(mut self) -> Self {
-        let roles = [&mut self.text, &mut self.label, &mut self.id];
-        let slots: Vec<_> = roles.into_iter().flatten().chain(&mut self.extras).collect();
+        let roles = self.text.iter_mut().chain(&mut self.label).chain(&mut self.id);
+        let slots: Vec<_> = roles.chain(&mut self.extras).collect();
         let mut kept: Vec<usize> = slots.iter().map(|slot| **slot).collect();
         kept.sort_unstable();
         kept.dedup();
@@ -63,14 +75,15 @@ impl Layout {
 pub(crate) fn header_score(row: &[String], options: &ReadOptions) -> usize {
     let keys: Vec<_> = row.iter().map(|cell| key(cell)).collect();
     let score = |role: &Role| {
-        let given = (role.given)(options).map(key);
-        if keys.iter().any(|key| key == role.name || Some(key) == given.as_ref()) {
+        let given = Vec::from_iter((role.given)(options).iter().map(|name| key(name)));
+        if keys.iter().any(|key| key == role.name || given.contains(key)) {
             2
         } else {
             usize::from(keys.iter().any(|key| role.is_usual(key)))
         }
     };
-    [TEXT, LABEL, ID].iter().map(score).sum()
+    let text = score(&TEXT).max(2 * usize::from(TEXT.halves(row, None).is_some()));
+    text + score(&LABEL) + score(&ID)
 }
 
 /// The one column with this name.
@@ -89,27 +102,27 @@ pub(crate) fn find_named(names: &[String], wanted: &str) -> Result<usize, ErrorK
 struct Role {
     name: &'static str,
     usual: &'static str,
-    given: fn(&ReadOptions) -> Option<&str>,
+    given: fn(&ReadOptions) -> &[String],
 }
 
 const TEXT: Role = Role {
     name: "text",
     usual: "texts sentence review comment message content body document tweet verse question \
             متن بیت مصراع مصرع",
-    given: |options| options.text_column.as_deref(),
+    given: |options| &options.text_columns,
 };
 
 const LABEL: Role = Role {
     name: "label",
     usual: "labels class category author poet sentiment target prediction predicted pred \
             predictedlabel برچسب شاعر نویسنده",
-    given: |options| options.label_column.as_deref(),
+    given: |options| options.label_column.as_slice(),
 };
 
 const ID: Role = Role {
     name: "id",
     usual: "identifier rowid textid docid no. # شناسه شماره",
-    given: |options| options.id_column.as_deref(),
+    given: |options| options.id_column.as_slice(),
 };
 
 impl Role {
@@ -117,29 +130,35 @@ impl Role {
         self.usual.split(' ').any(|usual| usual == key)
     }
 
+    fn halves(&self, names: &[String], found: Option<usize>) -> Option<Vec<usize>> {
+        halves(names, found, |stem| stem == self.name || self.is_usual(stem))
+    }
+
+    /// The role's column, if any. Only the options can give it several.
     fn find(
         &self,
         names: &[String],
         options: &ReadOptions,
         need: Need,
         search: Search,
-    ) -> Result<Option<usize>, ErrorKind> {
+    ) -> Result<Vec<usize>, ErrorKind> {
         if need == Need::Unused {
-            return Ok(None);
+            return Ok(Vec::new());
         }
         let mut found = matching(names, |key| key == self.name);
         let is_guess = |key: &str| key.starts_with("pred") && self.is_usual(key);
-        let is_meant = |given: &&str| {
+        let is_meant = |given: &String| {
             search.predictions != Predictions::PassedOver
                 || found.is_empty()
                 || !is_guess(&key(given))
         };
-        if let Some(given) = (self.given)(options).filter(is_meant) {
+        let given = (self.given)(options);
+        if given.iter().any(is_meant) {
             let may_differ = search.fallback == Fallback::AnyName
                 || (search.fallback == Fallback::OwnName && !found.is_empty());
-            match find_named(names, given) {
+            match given.iter().map(|name| find_named(names, name)).collect() {
                 Err(ErrorKind::NoColumn { .. }) if may_differ => {}
-                named => return named.map(Some),
+                named => return named,
             }
         }
         if search.predictions == Predictions::Rival && !found.is_empty() {
@@ -150,13 +169,24 @@ impl Role {
             let is_like = |key: &str| search.eager && key.ends_with(self.name);
             found = matching(names, |key| self.is_usual(key) || is_like(key));
         }
+        let is_text = self.name == TEXT.name;
+        if is_text
+            && !search.only_if_clear
+            && found.len() < 2
+            && let Some(halves) = self.halves(names, found.first().copied())
+        {
+            return Err(ErrorKind::Halves(halves.iter().map(|&it| names[it].clone()).collect()));
+        }
         let advice = format!("choose it with --{}-column", self.name);
         match found[..] {
-            [column] => Ok(Some(column)),
-            [] if need == Need::Optional => Ok(None),
-            [] if options.no_header && names.len() == 1 && self.name == TEXT.name => Ok(Some(0)),
+            [_] => Ok(found),
+            [] if need == Need::Optional => Ok(found),
+            [] if options.no_header && names.len() == 1 && is_text => Ok(vec![0]),
             [] => Err(missing(self.name, names, advice)),
-            _ if search.only_if_clear => Ok(None),
+            _ if search.only_if_clear => Ok(Vec::new()),
+            _ if is_text => {
+                Err(several(self.name, names, &found, advice + ", or repeat that to join them"))
+            }
             _ => Err(several(self.name, names, &found, advice)),
         }
     }
@@ -176,7 +206,7 @@ fn matching(names: &[String], accept: impl Fn(&str) -> bool) -> Vec<usize> {
 }
 
 /// A name without its case and spacing.
-fn key(name: &str) -> String {
+pub(super) fn key(name: &str) -> String {
     let mut key = appearance(name).to_lowercase();
     key.retain(|c| !c.is_whitespace() && !"_-\u{200c}\u{200e}\u{200f}\u{feff}".contains(c));
     key

@@ -2,7 +2,9 @@
 
 mod batch;
 mod columns;
+mod encoding;
 mod grid;
+mod halves;
 mod header;
 mod labels;
 mod layout;
@@ -14,17 +16,21 @@ use std::{fmt, io::Read, path::Path};
 
 pub use batch::Batch;
 pub use columns::{Columns, Need};
+pub use encoding::Encoding;
 use grid::{Grid, Span, is_blank};
 pub use labels::Labels;
 use layout::Layout;
 pub(crate) use layout::find_named;
-pub use options::{Delimiter, Encoding, ReadOptions, Spill};
+pub use options::{Delimiter, ReadOptions, Spill};
 use polars::prelude::DataFrame;
 pub use progress::Progress;
 use source::{Opened, Request, Source};
 pub use source::{STDIN, is_stdin};
 
 use crate::{ErrorKind, MAX_TEXT_BYTES, Result};
+
+/// About 300 words, from which one text alone can show a style.
+const WORK_BYTES: u64 = 1500;
 
 /// Streams the rows of a file, a folder, standard input or a `DataFrame`.
 ///
@@ -43,6 +49,7 @@ pub struct Reader {
     labels: Labels,
     labels_before: usize,
     rows: u64,
+    text_bytes: u64,
     /// The first row's number of cells. Some exports end every row but the header with a delimiter.
     first_width: Option<usize>,
     /// The first line with spilled values, and the number of such rows.
@@ -94,6 +101,7 @@ impl Reader {
             labels: Labels::default(),
             labels_before: 0,
             rows: 0,
+            text_bytes: 0,
             first_width: None,
             spilled: None,
         })
@@ -116,7 +124,7 @@ impl Reader {
 
     /// Whether a text column is being read.
     pub fn has_text(&self) -> bool {
-        self.layout.text.is_some()
+        !self.layout.text.is_empty()
     }
 
     /// Whether ids come from a column, not from counting.
@@ -129,21 +137,30 @@ impl Reader {
         self.progress.clone()
     }
 
+    /// Whether [`Reader::next_batch`] may wait for another program, which only a
+    /// [live](ReadOptions::live) reader says. That program may itself be waiting for answers.
+    pub fn may_wait(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.may_wait())
+    }
+
     /// The next rows, or `None` at the end and after an error.
     pub fn next_batch(&mut self) -> Result<Option<Batch>> {
         let Some(mut source) = self.source.take() else { return Ok(None) };
         while let Some(grid) = source.next_grid()? {
-            let batch = self.arrange(grid)?;
+            let file = source.part().unwrap_or(&self.name).to_owned();
+            let batch = self.arrange(grid, &file)?;
             // After a spill, the rest is read only to count the rows affected.
             if self.spilled.is_none() {
                 self.source = Some(source);
                 return Ok(Some(batch));
+            } else if source.may_wait() {
+                break;
             }
         }
         self.check_whole().map(|()| None)
     }
 
-    fn arrange(&mut self, mut grid: Grid) -> Result<Batch> {
+    fn arrange(&mut self, mut grid: Grid, file: &str) -> Result<Batch> {
         let stride = Batch::FIXED + self.layout.extras.len();
         let mut buffer = std::mem::take(&mut grid.buffer);
         let mut cells = Vec::with_capacity(grid.len() * stride);
@@ -156,18 +173,19 @@ impl Reader {
             if row.len() != self.layout.width {
                 mended.clear();
                 mended.extend_from_slice(row);
-                self.mend(&mut mended, &mut buffer, line)
-                    .map_err(|kind| kind.at(&self.name, line))?;
+                self.mend(&mut mended, &mut buffer, line).map_err(|kind| kind.at(file, line))?;
                 row = &mended;
             }
-            if row.iter().any(|cell| cell.len() > MAX_TEXT_BYTES) {
-                return Err(ErrorKind::TooLong.at(&self.name, line));
+            let text = self.text(row, &mut buffer);
+            self.text_bytes += text.len() as u64;
+            if row.iter().chain([&text]).any(|cell| cell.len() > MAX_TEXT_BYTES) {
+                return Err(ErrorKind::TooLong.at(file, line));
             }
             if self.repeats_header(row, &buffer) {
-                return Err(ErrorKind::RepeatedHeader.at(&self.name, line));
+                return Err(ErrorKind::RepeatedHeader.at(file, line));
             }
-            codes.push(self.label(row, &buffer, line).map_err(|kind| kind.at(&self.name, line))?);
-            cells.push(self.layout.text.map(|column| row[column]).unwrap_or_default());
+            codes.push(self.label(row, &buffer, file, line).map_err(|kind| kind.at(file, line))?);
+            cells.push(text);
             cells.push(match self.layout.id {
                 Some(column) => row[column],
                 None if self.columns.id == Need::Unused => Span::default(),
@@ -186,12 +204,30 @@ impl Reader {
     }
 
     #[inline]
-    fn label(&mut self, row: &[Span], buffer: &str, line: u64) -> Result<Option<u32>, ErrorKind> {
+    fn text(&self, row: &[Span], buffer: &mut String) -> Span {
+        match self.layout.text[..] {
+            [] => Span::default(),
+            [column] => row[column],
+            ref columns => {
+                let parts = columns.iter().map(|&column| row[column].of(buffer).trim());
+                let text = Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" ");
+                Span::append(buffer, &text)
+            }
+        }
+    }
+
+    #[inline]
+    fn label(
+        &mut self,
+        row: &[Span],
+        buffer: &str,
+        file: &str,
+        line: u64,
+    ) -> Result<Option<u32>, ErrorKind> {
         let Some(column) = self.layout.label.filter(|_| self.spilled.is_none()) else {
             return Ok(None);
         };
-        let code =
-            self.labels.code(row[column].of(buffer), || format!("at {}:{line}", self.name))?;
+        let code = self.labels.code(row[column].of(buffer), || format!("at {file}:{line}"))?;
         let may_abstain = self.columns.label != Need::Required || self.columns.may_abstain;
         if code.is_none() && !may_abstain {
             return Err(ErrorKind::EmptyCell(self.layout.names[column].trim().to_owned()));
@@ -230,13 +266,18 @@ impl Reader {
                 row[expected - 1] = Span::append(buffer, &text);
             }
             _ if under_header => self.spilled.get_or_insert((line, 0)).1 += 1,
+            _ if self.rows == 1 && found == expected + 1 && !self.text_is_last() => {
+                let advice = "put quotes around any text that holds the delimiter; if the first cells \
+                              are R's row names, write the file with row.names = FALSE";
+                return Err(ErrorKind::LongRow { found, expected, advice });
+            }
             _ => return Err(ErrorKind::LongRow { found, expected, advice: self.spill_advice() }),
         }
         Ok(())
     }
 
     fn text_is_last(&self) -> bool {
-        self.layout.text.is_some_and(|text| text + 1 == self.layout.width)
+        self.layout.text.iter().any(|text| text + 1 == self.layout.width)
     }
 
     fn spill_advice(&self) -> &'static str {
@@ -253,11 +294,12 @@ impl Reader {
                 ErrorKind::Spilled { rows, advice: self.spill_advice() }.at(&self.name, line)
             );
         }
-        // Below 20 rows, a label for each row may be a deliberate toy.
+        // A label for each row may be a deliberate toy below 20 rows, or one work by each author.
         let (labels, rows) = (self.labels.names().len() - self.labels_before, self.rows);
         if let Some(column) = self.layout.label
             && self.columns.labels_repeat
             && rows >= 20
+            && self.text_bytes / rows < WORK_BYTES
             && labels as u64 * 10 > rows * 9
         {
             let column = self.layout.names[column].clone();

@@ -2,15 +2,15 @@
 
 use std::str::FromStr;
 
-use crate::Format;
+use crate::{Encoding, Format};
 
 /// How to read a file. The default suits any UTF-8 table with a header.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// `--format`: overrides the file's extension.
     pub format: Option<Format>,
-    /// `--text-column`.
-    pub text_column: Option<String>,
+    /// `--text-column`. The cells of several are joined by a space, in this order.
+    pub text_columns: Vec<String>,
     /// `--label-column`.
     pub label_column: Option<String>,
     /// `--id-column`.
@@ -30,6 +30,11 @@ pub struct ReadOptions {
     /// `--spill`: what to do with values to the right of the last named column.
     /// Without it they are an error.
     pub spill: Option<Spill>,
+    /// Whether a `.txt` file, or standard input that is no table, is one text and not one a line.
+    pub whole_texts: bool,
+    /// Whether the rows of a pipe are handed out as they arrive. Otherwise a batch waits until it
+    /// is full, and the format is judged from the whole of the first.
+    pub live: bool,
 }
 
 /// What to do with values that have spilled past the last named column.
@@ -67,19 +72,5 @@ impl FromStr for Delimiter {
             &[byte] if !b"\"\r\n".contains(&byte) => Ok(Self(byte)),
             _ => Err("expected tab, or one ASCII character other than a quote or a line end"),
         }
-    }
-}
-
-/// A text encoding, parsed from its WHATWG label, such as `windows-1256` or `cp1252`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
-
-impl FromStr for Encoding {
-    type Err = &'static str;
-
-    fn from_str(label: &str) -> Result<Self, Self::Err> {
-        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
-            .map(Self)
-            .ok_or("expected an encoding such as utf-8, utf-16le, windows-1252 or windows-1256")
     }
 }

@@ -5,12 +5,12 @@ mod id_index;
 mod join;
 mod split;
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 pub use audit::text_key;
 use hashbrown::HashSet;
 pub use join::Joined;
-use polars::prelude::{DataFrame, IntoColumn, StringChunkedBuilder};
+use polars::prelude::{DataFrame, IntoColumn, StringChunked, StringChunkedBuilder};
 use rayon::prelude::*;
 pub use split::{Split, SplitOptions};
 
@@ -32,7 +32,9 @@ pub struct Table {
     numbered: bool,
     /// The columns of a typed input that cannot be text, such as lists.
     left_out: Vec<String>,
-    text: Option<usize>,
+    /// A column of the frame, unless it was joined from several or there is none.
+    texts: StringChunked,
+    id: Option<usize>,
     labels: Labels,
     codes: Vec<Option<u32>>,
     lines: Vec<u64>,
@@ -58,10 +60,19 @@ impl Table {
         let first_slot = Batch::FIXED + reader.layout.extras.len() - header.len();
         let mut builders: Vec<_> =
             distinct(&header).map(|name| StringChunkedBuilder::new(name.into(), 0)).collect();
+        let mut joined = StringChunkedBuilder::new("text".into(), 0);
         let (mut codes, mut lines) = (Vec::new(), Vec::new());
         while let Some(batch) = reader.next_batch()? {
-            for (builder, slot) in builders.iter_mut().zip(first_slot..) {
-                (0..batch.len()).for_each(|row| builder.append_value(batch.cell(slot, row)));
+            for (builder, column) in builders.iter_mut().zip(0..) {
+                let is_label = reader.layout.label == Some(column);
+                for row in 0..batch.len() {
+                    let cell = batch.cell(first_slot + column, row);
+                    let is_list = is_label && cell.starts_with('[');
+                    builder.append_value(if is_list { batch.label(row) } else { cell });
+                }
+            }
+            if reader.layout.text.len() != 1 {
+                (0..batch.len()).for_each(|row| joined.append_value(batch.text(row)));
             }
             codes.extend(batch.codes);
             lines.extend(batch.lines);
@@ -71,13 +82,18 @@ impl Table {
         let columns = builders.into_iter().map(|builder| builder.finish().into_column()).collect();
         let frame = DataFrame::new(lines.len(), columns)
             .expect("columns have distinct names and one length");
+        let texts = match reader.layout.text[..] {
+            [column] => text_column(&frame, column).clone(),
+            _ => joined.finish(),
+        };
         Ok(Self {
             name,
             frame,
             numbered: !reader.has_header && header.first().is_some_and(|name| name == "1"),
             header,
             left_out: reader.layout.left_out.clone(),
-            text: reader.layout.text,
+            texts,
+            id: reader.layout.id,
             labels: reader.labels().clone(),
             codes,
             lines,
@@ -101,15 +117,23 @@ impl Table {
 
     /// Each row's text, without the white space at its ends.
     pub fn texts(&self) -> Vec<&str> {
-        match self.text {
-            Some(column) => self.cells(column).map(str::trim).collect(),
-            None => vec![""; self.len()],
+        cells(&self.texts).map(str::trim).collect()
+    }
+
+    /// Each row's id, or its number from 1 if no id column was read.
+    pub fn ids(&self) -> Vec<Cow<'_, str>> {
+        match self.id {
+            Some(column) => {
+                cells(text_column(&self.frame, column)).map(|id| id.trim().into()).collect()
+            }
+            None => (1..=self.len()).map(|row| row.to_string().into()).collect(),
         }
     }
 
     /// Each row's value in a named column, without the white space at its ends.
     pub fn column(&self, name: &str) -> Result<Vec<&str>> {
-        Ok(self.cells(find_named(&self.header, name).in_file(&self.name)?).map(str::trim).collect())
+        let column = find_named(&self.header, name).in_file(&self.name)?;
+        Ok(cells(text_column(&self.frame, column)).map(str::trim).collect())
     }
 
     /// The labels, in the order met.
@@ -146,8 +170,9 @@ impl Table {
         }
         let train_writer = TableWriter::create(train, &[input], bom)?;
         let test_writer = TableWriter::create(test, &[input, train], bom)?;
-        let columns: Vec<Vec<_>> =
-            (0..self.header.len()).map(|column| self.cells(column).collect()).collect();
+        let columns: Vec<Vec<_>> = (0..self.header.len())
+            .map(|column| cells(text_column(&self.frame, column)).collect())
+            .collect();
         let train = self.write(train_writer, &columns, &split.train)?;
         self.write(test_writer, &columns, &split.test)?.commit()?;
         train.commit()
@@ -178,11 +203,14 @@ impl Table {
         }
         writer.finish()
     }
+}
 
-    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
-        let column = self.frame.columns()[column].str().expect("every column is text");
-        column.downcast_iter().flat_map(|chunk| chunk.values_iter())
-    }
+fn text_column(frame: &DataFrame, column: usize) -> &StringChunked {
+    frame.columns()[column].str().expect("every column is text")
+}
+
+fn cells(column: &StringChunked) -> impl Iterator<Item = &str> {
+    column.downcast_iter().flat_map(|chunk| chunk.values_iter())
 }
 
 /// The names, with `_` added to any that repeats an earlier one.

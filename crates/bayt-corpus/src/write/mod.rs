@@ -2,6 +2,7 @@
 
 mod output;
 mod table;
+mod workbook;
 
 pub use output::{Output, is_stdout};
 pub use table::{RowEncoder, TableWriter};

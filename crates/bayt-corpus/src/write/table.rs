@@ -1,14 +1,16 @@
-//! Rows as CSV or TSV.
+//! Rows as CSV, TSV or a workbook.
 
 use std::{io::Write, path::Path};
 
 use flate2::{Compression, write::GzEncoder};
 
+use super::workbook::{END_NUMBER, END_ROW, END_TEXT, Workbook};
 use crate::{ErrorKind, Format, Output, Result, error::InFile, format::extension, formula};
 
-/// Writes a table with LF line ends, whole or not at all.
+/// Writes a table, whole or not at all.
 ///
-/// The name decides the form: tabs for `.tsv`, otherwise commas, and gzip for `.gz`.
+/// The name decides the form: a workbook for `.xlsx`, tabs for `.tsv`, otherwise commas, and
+/// gzip for `.gz`. Lines end in LF.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -25,30 +27,43 @@ use crate::{ErrorKind, Format, Output, Result, error::InFile, format::extension,
 #[derive(Debug)]
 #[must_use = "a file appears only when it is committed"]
 pub struct TableWriter {
-    output: Output,
-    gzip: Option<GzEncoder<Vec<u8>>>,
-    delimiter: u8,
+    name: String,
+    form: Form,
+}
+
+#[derive(Debug)]
+enum Form {
+    Delimited { output: Output, gzip: Option<Box<GzEncoder<Vec<u8>>>>, delimiter: u8 },
+    Workbook(Box<Workbook>),
 }
 
 impl TableWriter {
     /// Prepares to write `path`, as [`Output::create`] does, but refuses the extensions of
-    /// other formats. `bom` starts the file with the mark that Excel needs to see UTF-8.
+    /// other formats. `bom` starts delimited text with the mark that Excel needs to see UTF-8.
     pub fn create(path: impl AsRef<Path>, inputs: &[impl AsRef<Path>], bom: bool) -> Result<Self> {
         let path = path.as_ref();
         let (extension, gzipped) = extension(path);
         let foreign = ["xls", "ods", "zip", "bz2", "xz", "zst"].contains(&extension.as_str());
-        let delimiter = match extension.parse() {
-            Ok(Format::Tsv) => b'\t',
-            Ok(Format::Csv) | Err(_) if !foreign => b',',
+        let delimiter = match Format::of_path(path) {
+            Some(Format::Xlsx) if extension == "xlsx" && !gzipped => None,
+            Some(Format::Tsv) => Some(b'\t'),
+            Some(Format::Csv) | None if !foreign => Some(b','),
             _ => {
-                let advice = "name it .csv or .tsv, and add --bom if it is for Excel";
+                let extension = extension + if gzipped { ".gz" } else { "" };
+                let advice = "name it .csv, .tsv or .xlsx";
                 let kind = ErrorKind::OutputExtension { extension, advice };
                 return Err(kind.of(&path.to_string_lossy()));
             }
         };
-        let gzip = gzipped.then(|| GzEncoder::new(Vec::new(), Compression::default()));
-        let mut writer = Self { output: Output::with_any_name(path, inputs)?, gzip, delimiter };
-        if bom {
+        let output = Output::with_any_name(path, inputs)?;
+        let name = output.name().to_owned();
+        let gzip = gzipped.then(|| Box::new(GzEncoder::new(Vec::new(), Compression::default())));
+        let form = match delimiter {
+            Some(delimiter) => Form::Delimited { output, gzip, delimiter },
+            None => Form::Workbook(Box::new(Workbook::start(output).in_file(&name)?)),
+        };
+        let mut writer = Self { name, form };
+        if bom && delimiter.is_some() {
             writer.write("\u{feff}".as_bytes())?;
         }
         Ok(writer)
@@ -56,19 +71,29 @@ impl TableWriter {
 
     /// An empty encoder for this table. Any thread may make and fill its own.
     pub fn encoder(&self) -> RowEncoder {
-        RowEncoder(
-            csv::WriterBuilder::new()
-                .delimiter(self.delimiter)
-                .flexible(true)
-                .from_writer(Vec::new()),
-        )
+        RowEncoder(match self.form {
+            Form::Delimited { delimiter, .. } => Encoded::Delimited(Box::new(
+                csv::WriterBuilder::new()
+                    .delimiter(delimiter)
+                    .flexible(true)
+                    .from_writer(Vec::new()),
+            )),
+            Form::Workbook(_) => Encoded::Workbook(Vec::new()),
+        })
     }
 
-    /// Appends the bytes of a [`RowEncoder`].
+    /// Appends the bytes of a [`RowEncoder`]. Plain delimited text reaches a pipe at once.
     pub fn write(&mut self, rows: &[u8]) -> Result<()> {
-        let Some(gzip) = &mut self.gzip else { return self.output.put(rows) };
-        gzip.write_all(rows).in_file(self.output.name())?;
-        self.output.put(&std::mem::take(gzip.get_mut()))
+        match &mut self.form {
+            Form::Delimited { output, gzip: None, .. } => output.put(rows),
+            Form::Delimited { output, gzip: Some(gzip), .. } => {
+                gzip.write_all(rows).in_file(&self.name)?;
+                output.put(&std::mem::take(gzip.get_mut()))
+            }
+            Form::Workbook(book) => {
+                book.write(rows).map_err(|kind| kind.at(&self.name, book.rows as u64 + 1))
+            }
+        }
     }
 
     /// Puts the finished file in place.
@@ -77,36 +102,62 @@ impl TableWriter {
     }
 
     /// Writes the last bytes, so that only the renaming is left.
-    pub(crate) fn finish(mut self) -> Result<Output> {
-        if let Some(gzip) = self.gzip {
-            self.output.put(&gzip.finish().in_file(self.output.name())?)?;
+    pub(crate) fn finish(self) -> Result<Output> {
+        match self.form {
+            Form::Delimited { mut output, gzip, .. } => {
+                if let Some(gzip) = gzip {
+                    output.put(&gzip.finish().in_file(&self.name)?)?;
+                }
+                Ok(output)
+            }
+            Form::Workbook(book) => book.finish().in_file(&self.name),
         }
-        Ok(self.output)
     }
 }
 
 /// Encodes rows in memory, for [`TableWriter::write`].
 #[derive(Debug)]
-pub struct RowEncoder(csv::Writer<Vec<u8>>);
+pub struct RowEncoder(Encoded);
+
+#[derive(Debug)]
+enum Encoded {
+    Delimited(Box<csv::Writer<Vec<u8>>>),
+    Workbook(Vec<u8>),
+}
 
 const IN_MEMORY: &str = "writing to memory cannot fail";
 
 impl RowEncoder {
-    /// Adds a cell. One that a spreadsheet would run as a formula gains a leading `'`.
+    /// Adds a text. In delimited text, one that a spreadsheet would run as a formula gains a
+    /// leading `'`. A workbook marks it as text instead.
     pub fn cell(&mut self, cell: &str) {
-        if formula::is_formula(cell) {
+        if formula::is_formula(cell) && matches!(self.0, Encoded::Delimited(_)) {
             self.verbatim(&format!("{}{cell}", formula::GUARD));
         } else {
             self.verbatim(cell);
         }
     }
 
-    /// Ends the row.
-    pub fn end_row(&mut self) {
-        self.0.write_record(None::<&[u8]>).expect(IN_MEMORY);
+    /// Adds a number, in the shortest digits that read back as the same one.
+    pub fn number(&mut self, value: f64) {
+        let end = if value.is_finite() { END_NUMBER } else { END_TEXT };
+        self.add(zmij::Buffer::new().format(value), end);
     }
 
-    /// Adds a whole row.
+    /// Adds a whole number.
+    pub fn count(&mut self, value: u64) {
+        self.add(itoa::Buffer::new().format(value), END_NUMBER);
+    }
+
+    /// Ends the row.
+    pub fn end_row(&mut self) {
+        match &mut self.0 {
+            Encoded::Delimited(csv) => csv.write_record(None::<&[u8]>).expect(IN_MEMORY),
+            Encoded::Workbook(bytes) => bytes.push(END_ROW),
+        }
+    }
+
+    /// Adds a whole row of texts.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
         cells.into_iter().for_each(|cell| self.cell(cell.as_ref()));
         self.end_row();
@@ -114,15 +165,26 @@ impl RowEncoder {
 
     /// The encoded rows.
     pub fn into_bytes(self) -> Vec<u8> {
-        self.0.into_inner().expect(IN_MEMORY)
+        match self.0 {
+            Encoded::Delimited(csv) => csv.into_inner().expect(IN_MEMORY),
+            Encoded::Workbook(bytes) => bytes,
+        }
     }
 
     /// Adds a row that is copied, not composed, and so is not guarded.
     pub(crate) fn verbatim_row<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
-        self.0.write_record(cells).expect(IN_MEMORY);
+        cells.for_each(|cell| self.verbatim(cell));
+        self.end_row();
     }
 
     fn verbatim(&mut self, cell: &str) {
-        self.0.write_field(cell).expect(IN_MEMORY);
+        self.add(cell, END_TEXT);
+    }
+
+    fn add(&mut self, cell: &str, end: u8) {
+        match &mut self.0 {
+            Encoded::Delimited(csv) => csv.write_field(cell).expect(IN_MEMORY),
+            Encoded::Workbook(bytes) => bytes.extend(cell.bytes().chain([end])),
+        }
     }
 }

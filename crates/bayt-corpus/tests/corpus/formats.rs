@@ -2,10 +2,7 @@ use std::io::{Cursor, Write};
 
 use bayt_corpus::{
     Columns, Reader,
-    polars::{
-        df,
-        prelude::{DataFrame, ParquetCompression, ParquetWriter},
-    },
+    polars::{df, prelude::DataFrame},
 };
 use flate2::{Compression, write::GzEncoder};
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -19,10 +16,7 @@ fn frame() -> DataFrame {
 }
 
 pub fn parquet() -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let writer = ParquetWriter::new(&mut bytes).with_compression(ParquetCompression::Uncompressed);
-    writer.with_row_group_size(Some(1)).finish(&mut frame()).unwrap();
-    bytes
+    std::fs::read(crate::fixture("plain.parquet")).unwrap()
 }
 
 /// A workbook whose sheets are given as comma-separated cells. `#` marks a number, and a last
@@ -63,7 +57,7 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
@@ -112,12 +106,12 @@ fn an_unused_json_key_may_hold_anything() {
 #[test]
 fn bad_json_names_its_line() {
     let deep = format!("{{\"meta\":{}{}}}", "[".repeat(100_000), "]".repeat(100_000));
-    for bad in ["{\"text\":", "[1]", "{} {}", &"[".repeat(100_000), &deep] {
+    for bad in ["{\"text\":", "[1]", "x {}", &"[".repeat(100_000), &deep[..150_000]] {
         let file = format!("{{\"text\":\"a\",\"label\":\"x\"}}\n\n{bad}\n");
         assert_says(
             &read_as("in.jsonl", file, "").unwrap_err().to_string(),
             "in.jsonl:3: ",
-            "JSON Lines",
+            "JSON object",
         );
     }
 }
@@ -166,22 +160,4 @@ fn plain_text_is_one_row_a_line_unless_it_is_a_table() {
     assert_eq!(texts("in.csv", "message\ngood\nText\nID\n", "").unwrap(), ["good", "Text", "ID"]);
     let even = "a,b\nc,d\ne,f\ng,h\ni,j\n";
     assert_says(&texts("in.txt", even, "").unwrap_err().to_string(), "in.txt: ", "--format lines");
-}
-
-#[test]
-fn subfolders_are_labels() {
-    let folder = Folder::new();
-    for name in ["b/2.txt", "a/old/1.txt", "a/.DS_Store", "a/desktop.ini", "README"] {
-        folder.write(name, "\u{feff}one\ntwo\n");
-    }
-    let read = || drain(Reader::open(folder.path(""), &options(""), &Columns::evaluation())?);
-    assert_eq!(read().unwrap(), [["a/old/1.txt", "one\ntwo", "a"], ["b/2.txt", "one\ntwo", "b"]]);
-    folder.write("b/4.txt.gz", gzip(b"packed"));
-    assert_eq!(read().unwrap()[2], ["b/4.txt.gz", "packed", "b"]);
-    folder.write("b/3.txt", b"ok\n\xff");
-    assert!(read().unwrap_err().to_string().contains("3.txt:2: "));
-    folder.write("a/0.RTF", "{\\rtf1 one}");
-    assert!(read().unwrap_err().to_string().contains("save it as plain text"));
-    let one_label = Reader::open(folder.path("b"), &options(""), &Columns::training());
-    assert!(one_label.unwrap_err().to_string().contains("one subfolder for each label"));
 }

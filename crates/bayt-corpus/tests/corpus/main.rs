@@ -1,10 +1,13 @@
 //! Tests of the public API, in one binary so that polars is linked once.
 
 mod delimited;
+mod exports;
+mod folders;
 mod formats;
 mod join;
 mod labels;
 mod output;
+mod pipes;
 mod properties;
 mod real;
 mod table;
@@ -56,7 +59,7 @@ fn options(flags: &str) -> ReadOptions {
     while let Some(word) = words.next() {
         let mut value = || words.next().unwrap().to_owned();
         match word {
-            "--text-column" => options.text_column = Some(value()),
+            "--text-column" => options.text_columns.push(value()),
             "--label-column" => options.label_column = Some(value()),
             "--id-column" => options.id_column = Some(value()),
             "--sheet" => options.sheet = Some(value()),
@@ -71,6 +74,10 @@ fn options(flags: &str) -> ReadOptions {
         }
     }
     options
+}
+
+fn fixture(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
 /// A scratch folder.

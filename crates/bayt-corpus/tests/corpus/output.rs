@@ -28,7 +28,7 @@ fn awkward_ids_and_labels_round_trip_under_every_name() {
         .map(|(label, id)| [id, "a\tb;c", label])
         .collect();
     let folder = Folder::new();
-    for name in ["out.csv", "out.tsv", "out.txt", "out", "out.csv.gz", "out.TSV.GZ"] {
+    for name in ["out.csv", "out.tsv", "out.txt", "out", "out.csv.gz", "out.TSV.GZ", "out.xlsx"] {
         write_table(&folder.path(name), true, rows.clone()).unwrap();
         let reader = Reader::open(folder.path(name), &options(""), &Columns::evaluation()).unwrap();
         assert_eq!(drain(reader).unwrap(), rows, "{name}");
@@ -40,7 +40,7 @@ fn awkward_ids_and_labels_round_trip_under_every_name() {
 #[test]
 fn names_of_other_formats_are_refused() {
     let folder = Folder::new();
-    for name in ["out.xlsx", "out.parquet", "out.jsonl.gz", "out.zip"] {
+    for name in ["out.xlsx.gz", "out.xlsm", "out.parquet", "out.jsonl.gz", "out.zip"] {
         let error = write_table(&folder.path(name), false, []).unwrap_err();
         assert!(matches!(error.kind(), ErrorKind::OutputExtension { .. }), "{name}");
     }
@@ -60,6 +60,18 @@ fn formulas_stay_text_and_ordinary_cells_are_unchanged() {
     let expected =
         "id,text,label\n'=1+1,'@SUM(A1),'-2+3\n'+cmd,'\t=A1,'-inf\n-1,+,007\n-1.5e-3,--,a=b\n";
     assert_eq!(folder.read("out.csv"), expected);
+}
+
+#[test]
+fn a_workbook_keeps_texts_as_they_are_and_refuses_what_it_cannot_hold() {
+    let folder = Folder::new();
+    let rows = [["=1+1", "<b>&\x1b _x0041_\r\nگل", "007"], ["2", "", "x"]];
+    write_table(&folder.path("out.xlsx"), false, rows).unwrap();
+    let reader = Reader::open(folder.path("out.xlsx"), &options(""), &Columns::evaluation());
+    assert_eq!(reader.and_then(drain).unwrap(), rows);
+    let long = write_table(&folder.path("new.xlsx"), false, [["1", &"a".repeat(32_768), "x"]]);
+    assert!(long.unwrap_err().to_string().contains("new.xlsx:2: a workbook holds at most"));
+    assert!(!folder.path("new.xlsx").exists());
 }
 
 #[test]

@@ -26,7 +26,7 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn what_is_written_is_read(texts in vec(awkward(12), 0..8), name in select(vec!["out.csv", "out.tsv.gz"])) {
+    fn what_is_written_is_read(texts in vec(awkward(12), 0..8), name in select(vec!["out.csv", "out.tsv.gz", "out.xlsx"])) {
         let folder = Folder::new();
         write_table(&folder.path(name), false, texts.iter().map(|text| ["i", text, "x"])).unwrap();
         let reader = Reader::open(folder.path(name), &options(""), &Columns::evaluation()).unwrap();

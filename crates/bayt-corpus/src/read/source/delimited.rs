@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use hashbrown::HashSet;
 
 use super::{
-    Opened, Request, Source, lines,
+    Opened, Request, Source, documents, lines,
     scan::{Dialect, Scanned, Scanner},
     text::{Text, line_end, split_lines},
 };
@@ -36,38 +36,49 @@ pub(super) fn open(
     text.fill()?;
     let declared = take_sep_line(&mut text);
     let given = options.delimiter.or(declared).map(|delimiter| delimiter.0);
-    let candidates = given.map_or(vec![usual, b'\t', b';', b','], |delimiter| vec![delimiter]);
-    let probe = loop {
+    // R's `write.table` puts spaces between quoted cells.
+    let space = text
+        .pending()
+        .starts_with('"')
+        .then_some(b' ')
+        .filter(|_| text.pending().contains("\" \""));
+    let usual = [usual, b'\t', b';', b','].into_iter().chain(space.filter(|_| !options.no_header));
+    let candidates = given.map_or(usual.collect(), |delimiter| vec![delimiter]);
+    let mut probe = loop {
         let probes = candidates.iter().map(|&delimiter| Probe::new(&text, delimiter, options));
         let best =
             probes.min_by_key(|probe| Reverse(probe.merit(options))).expect("there is a candidate");
-        if best.opening.len() > 0 || text.ended {
+        // On a live pipe, only the next row can show whether one usual name is a header.
+        let is_unclear = best.opening.len() == 1 && best.opening.header(options).1 == 1;
+        if text.ended
+            || (best.opening.len() > 0 && !(may_be_lines && is_unclear && text.may_wait()))
+        {
             break best;
         }
         text.grow()?;
     };
 
     let needs_table =
-        given.is_some() || columns.label == Need::Required || options.text_column.is_some();
+        given.is_some() || columns.label == Need::Required || !options.text_columns.is_empty();
     if may_be_lines && !needs_table && !probe.is_table(options) {
+        if options.whole_texts {
+            return documents::open_one(text, request);
+        }
         let lone_name = probe.opening.header(options) == (0, 1) && probe.opening.width(0) == 1;
         if lone_name && probe.opening.len() > 1 {
             return Err(ErrorKind::HeaderOrText.of(name));
         }
-        tracing::info!("found no header, so each line is one text");
-        return lines::open(text, request);
+        tracing::info!(
+            "{name}: found no header, so each line is one text; --format text reads the whole as one"
+        );
+        return lines::open(text, false, request);
     }
+    probe.allow_for_row_names(text.whole_lines(), options);
     let (layout, skip) = match (probe.opening.layout(options, columns), probe.fault) {
         (Err(ErrorKind::NoRows), Some((kind, line))) => return Err(kind.at(name, line)),
-        (Err(ErrorKind::NoColumn { .. }), _) if text.whole_lines().contains('\0') => {
-            return Err(ErrorKind::Unsupported(
-                "binary data, or UTF-16 without --encoding utf-16le,",
-            )
-            .of(name));
-        }
         (Err(ErrorKind::NoColumn { wanted, columns: names, mut advice }), _) => {
             if columns.label != Need::Required && wanted == "text" {
-                advice.insert_str(0, "pass --format lines if each line is one text, or else ");
+                advice.insert_str(0, "pass --format lines if each line is one text, --format text if the whole is, or else ");
             }
             return Err(ErrorKind::NoColumn { wanted, columns: names, advice }.of(name));
         }
@@ -120,6 +131,10 @@ impl Source for Delimited {
                 return Ok(Some(grid));
             }
         }
+    }
+
+    fn may_wait(&self) -> bool {
+        self.text.may_wait()
     }
 }
 
@@ -204,6 +219,20 @@ impl Probe {
             }
         }
         probe
+    }
+
+    /// R's `write.table` starts each row but the header with a quoted name. A text that spilled
+    /// over would add a cell too, but not to every row of a file that quotes its cells.
+    fn allow_for_row_names(&mut self, block: &str, options: &ReadOptions) {
+        let (header, _) = self.opening.header(options);
+        let starts = [0].into_iter().chain(self.ends.iter().map(|&(end, _)| end));
+        let mut starts = starts.take(self.ends.len()).skip(header);
+        if !options.no_header
+            && self.opening.is_one_wider(header)
+            && starts.all(|start| block[start..].trim_start().starts_with('"'))
+        {
+            self.opening.add_first_column(header);
+        }
     }
 
     /// The right delimiter shows the most column names or, failing that, the most even rows.

@@ -1,93 +1,140 @@
-//! The rows of a polars `DataFrame`, which is also how Parquet and JSON Lines arrive.
+//! The rows of typed columns, as a polars `DataFrame` and Parquet have them.
 
-use polars::prelude::{Column, DataFrame, DataType, PolarsResult, StringChunked};
+use std::collections::VecDeque;
 
-use super::{Opened, Request, Source, guard::guarded};
+use polars::prelude::{DataFrame, DataType};
+use polars_arrow::array::ArrayRef;
+
+use super::{Opened, Request, Source, arrow::write_cell, guard::guarded};
 use crate::{
     ErrorKind, MAX_TEXT_BYTES, Result,
     error::InFile,
     read::{grid::Grid, layout::Layout},
 };
 
-/// Columns of text, handed out a grid at a time.
+/// Columns of one height, handed out a grid at a time.
 #[derive(Default)]
 pub(super) struct Frame {
+    pub name: String,
+    pub columns: Vec<Column>,
+    /// The numbers, from 0, of the input's rows that are still to come from these columns.
+    pub rows: std::ops::Range<usize>,
+}
+
+pub(super) struct Column {
     name: String,
-    columns: Vec<StringChunked>,
-    next: usize,
-    /// The rows of the input that came before this frame.
-    before: usize,
+    chunks: VecDeque<ArrayRef>,
+    /// The next row of the first chunk.
+    at: usize,
+    /// A value that stands for no value.
+    pub missing: Option<&'static str>,
+}
+
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Plain,
+    /// Lists of plain values, which can be labels but not texts or ids.
+    Lists,
+    Other,
 }
 
 pub(crate) fn open(frame: DataFrame, request: &Request) -> Result<Opened> {
-    let columns =
-        frame.columns().iter().map(|column| (column.name().as_str(), !column.dtype().is_nested()));
+    let content = |dtype: &DataType| match dtype {
+        DataType::List(item) if !item.is_nested() => Content::Lists,
+        _ if dtype.is_nested() => Content::Other,
+        _ => Content::Plain,
+    };
+    let columns = frame.columns().iter().map(|it| (it.name().as_str(), content(it.dtype())));
     let layout = typed_layout(columns.collect(), request)?;
-    Ok(Opened::new(Frame::new(request.name, &frame, &layout.names, 0)?, layout))
+    let column = |name: &String| {
+        let chunks = guarded("text", || {
+            let column = frame.column(name)?;
+            // polars would write the float 1.0 as "1.0", and it must read as "1".
+            let dtype = match column.dtype() {
+                DataType::List(_) => &DataType::List(Box::new(DataType::String)),
+                float @ (DataType::Float32 | DataType::Float64) => float,
+                _ => &DataType::String,
+            };
+            column.cast(dtype).map(|column| column.as_materialized_series().chunks().clone())
+        });
+        chunks
+            .map(|chunks| Column::new(name, chunks))
+            .map_err(|_| ErrorKind::ColumnType(name.clone()))
+    };
+    let columns =
+        layout.names.iter().map(column).collect::<Result<_, _>>().in_file(request.name)?;
+    let source = Frame { name: request.name.to_owned(), columns, rows: 0..frame.height() };
+    Ok(Opened::new(source, layout))
 }
 
-/// The layout of the wanted columns, given each name and whether its type can be text.
-pub(super) fn typed_layout(columns: Vec<(&str, bool)>, request: &Request) -> Result<Layout> {
+/// The layout of the wanted columns, given what each holds.
+pub(super) fn typed_layout(columns: Vec<(&str, Content)>, request: &Request) -> Result<Layout> {
     let mut layout = request.layout(columns.iter().map(|(name, _)| name))?;
-    let is_plain = |&column: &usize| columns[column].1;
     let name = |column: usize| columns[column].0.to_owned();
-    let unnamed = layout.extras.split_off(request.columns.extras.len());
-    let mut needed =
-        [layout.text, layout.label, layout.id].into_iter().flatten().chain(layout.extras.clone());
-    if let Some(column) = needed.find(|column| !is_plain(column)) {
+    let is_unfit = |&column: &usize| match columns[column].1 {
+        Content::Plain => false,
+        Content::Lists => layout.is_text_or_id(column),
+        Content::Other => true,
+    };
+    if let Some(column) = layout.needed(request.columns).find(is_unfit) {
         return Err(ErrorKind::ColumnType(name(column)).of(request.name));
     }
-    let (plain, others): (Vec<_>, Vec<_>) = unnamed.into_iter().partition(is_plain);
-    layout.extras.extend(plain);
+    let needed = Vec::from_iter(layout.needed(request.columns));
+    let is_kept = |column: &usize| columns[*column].1 == Content::Plain || needed.contains(column);
+    let (kept, others): (Vec<_>, Vec<_>) = layout.extras.iter().copied().partition(is_kept);
+    layout.extras = kept;
     layout.left_out = others.into_iter().map(name).collect();
     Ok(layout.narrow())
 }
 
+impl Column {
+    pub fn new(name: &str, chunks: Vec<ArrayRef>) -> Self {
+        Self { name: name.to_owned(), chunks: chunks.into(), at: 0, missing: None }
+    }
+
+    fn write_next(&mut self, cell: &mut String) -> Option<()> {
+        while self.at == self.chunks.front()?.len() {
+            self.chunks.pop_front();
+            self.at = 0;
+        }
+        cell.clear();
+        write_cell(&*self.chunks[0], self.at, cell)?;
+        self.at += 1;
+        if self.missing == Some(cell) {
+            cell.clear();
+        }
+        Some(())
+    }
+}
+
 impl Frame {
-    pub fn new(name: &str, frame: &DataFrame, wanted: &[String], before: usize) -> Result<Self> {
-        let as_text = |column: &String| {
-            guarded("text", || to_text(frame.column(column)?))
-                .map_err(|_| ErrorKind::ColumnType(column.clone()))
-        };
-        let columns = wanted.iter().map(as_text).collect::<Result<_, _>>().in_file(name)?;
-        Ok(Self { name: name.to_owned(), columns, next: 0, before })
+    fn fill(&mut self, grid: &mut Grid) -> Result<()> {
+        let mut cell = String::new();
+        while !grid.is_full()
+            && let Some(row) = self.rows.next()
+        {
+            let (line, start) = (row as u64 + 1, grid.buffer.len());
+            for column in &mut self.columns {
+                if column.write_next(&mut cell).is_none() {
+                    return Err(ErrorKind::ColumnType(column.name.clone()).at(&self.name, line));
+                }
+                if grid.buffer.len() - start + cell.len() > MAX_TEXT_BYTES + Grid::BYTES {
+                    return Err(ErrorKind::TooLong.at(&self.name, line));
+                }
+                grid.push(&cell);
+            }
+            grid.end_row(line);
+        }
+        Ok(())
     }
 }
 
 impl Source for Frame {
     fn next_grid(&mut self) -> Result<Option<Grid>> {
-        let rest: Vec<_> = self
-            .columns
-            .iter()
-            .map(|column| column.slice(self.next as i64, column.len()))
-            .collect();
-        let mut cells: Vec<_> = rest.iter().map(|column| column.iter()).collect();
-        let height = rest.first().map_or(0, |column| column.len());
         let mut grid = Grid::default();
-        while grid.len() < height && !grid.is_full() {
-            self.next += 1;
-            let (line, start) = ((self.before + self.next) as u64, grid.buffer.len());
-            for column in &mut cells {
-                let cell = column.next().flatten().unwrap_or_default();
-                if grid.buffer.len() - start + cell.len() > MAX_TEXT_BYTES + Grid::BYTES {
-                    return Err(ErrorKind::TooLong.at(&self.name, line));
-                }
-                grid.push(cell);
-            }
-            grid.end_row(line);
-        }
+        let filled = guarded("a table", || Ok::<_, &str>(self.fill(&mut grid)));
+        filled.in_file(&self.name)??;
         Ok(grid.into_rows())
-    }
-}
-
-fn to_text(column: &Column) -> PolarsResult<StringChunked> {
-    // pandas turns whole numbers into floats when one is missing, and 1.0 must stay "1".
-    fn floats(numbers: impl Iterator<Item = Option<impl ToString>>) -> StringChunked {
-        numbers.map(|number| Some(number?.to_string()).filter(|text| text != "NaN")).collect()
-    }
-    match column.dtype() {
-        DataType::Float32 => Ok(floats(column.f32()?.iter())),
-        DataType::Float64 => Ok(floats(column.f64()?.iter())),
-        _ => Ok(column.cast(&DataType::String)?.str()?.clone()),
     }
 }

@@ -1,28 +1,67 @@
-//! Plain text with one row a line.
+//! Plain text with one row a line, perhaps with fastText's labels in it.
 
 use super::{
     Opened, Request, Source,
     text::{Text, split_lines},
 };
-use crate::{Result, read::grid::Grid};
+use crate::{
+    Result,
+    read::grid::{Grid, is_blank},
+};
 
-struct Lines(Text);
+/// What marks a word as a label.
+const MARK: &str = "__label__";
 
-pub(super) fn open(text: Text, request: &Request) -> Result<Opened> {
-    Ok(Opened::new(Lines(text), request.layout(["text"])?))
+struct Lines {
+    text: Text,
+    labelled: bool,
+}
+
+/// Whether the first line starts or ends with a label.
+pub(super) fn is_fasttext(text: &str) -> bool {
+    let mut words = split_lines(text.trim_start()).next().unwrap_or_default().split_whitespace();
+    [words.next(), words.next_back()].iter().flatten().any(|word| word.starts_with(MARK))
+}
+
+pub(super) fn open(text: Text, labelled: bool, request: &Request) -> Result<Opened> {
+    let layout = request.layout(["text"].into_iter().chain(labelled.then_some("label")))?;
+    Ok(Opened::new(Lines { text, labelled }, layout))
 }
 
 impl Source for Lines {
     fn next_grid(&mut self) -> Result<Option<Grid>> {
-        let Some((block, first)) = self.0.next_lines()? else { return Ok(None) };
         let mut grid = Grid::default();
-        // Blank lines are rows too, so that a row's number is its line's. Those at the end are not.
-        let block =
-            if self.0.ended && self.0.whole_lines().is_empty() { block.trim_end() } else { &block };
-        for (text, line) in split_lines(block).zip(first..) {
-            grid.push(text);
-            grid.end_row(line);
+        while grid.len() == 0
+            && let Some((block, first)) = self.text.next_lines()?
+        {
+            // Blank lines are rows too, so that a row's number is its line's. Those at the end are not.
+            let is_last = self.text.ended && self.text.pending().is_empty();
+            let block = if is_last { block.trim_end() } else { &block };
+            for (text, line) in split_lines(block).zip(first..) {
+                match self.labelled {
+                    true if is_blank(text) => continue,
+                    true => push_labelled(&mut grid, text),
+                    false => grid.push(text),
+                }
+                grid.end_row(line);
+            }
         }
         Ok(grid.into_rows())
+    }
+
+    fn may_wait(&self) -> bool {
+        self.text.may_wait()
+    }
+}
+
+/// Several labels become a list, which is an error only where labels are read.
+fn push_labelled(grid: &mut Grid, line: &str) {
+    let (labels, words): (Vec<_>, Vec<_>) =
+        line.split_inclusive([' ', '\t']).partition(|word| word.starts_with(MARK));
+    grid.push(&words.concat());
+    match Vec::from_iter(labels.iter().map(|label| label[MARK.len()..].trim()))[..] {
+        [] => grid.push(""),
+        [label] => grid.push(label),
+        ref several => grid.push(&serde_json::Value::from(several).to_string()),
     }
 }

@@ -1,18 +1,30 @@
-//! Parquet, through polars, a slice of a row group at a time.
+//! Parquet, through polars' decoders, a slice of a row group at a time.
 
-use std::{fs::File, sync::Arc};
-
-use polars::{
-    io::parquet::metadata::FileMetadataRef,
-    prelude::{ArrowDataType, ParallelStrategy, ParquetReader, PolarsResult, SerReader},
+use std::{
+    fs::File,
+    io::{self, Cursor, Read, Seek, SeekFrom},
+    ops::Range,
 };
+
+use polars::prelude::PolarsResult;
+use polars_arrow::{
+    array::{ArrayRef, Int64Array},
+    datatypes::{ArrowDataType, Field},
+};
+use polars_buffer::Buffer;
+use polars_parquet::read::{
+    BasicDecompressor, ColumnChunkMetadata, FileMetadata, Filter, PageReader, RowGroupMetadata,
+    column_iter_to_arrays, infer_schema, read_metadata,
+};
+use serde_json::Value;
 
 use super::{
-    Opened, Progress, Request, Source,
-    frame::{Frame, typed_layout},
+    Opened, Request, Source,
+    arrow::plain_type,
+    frame::{Column, Content, Frame, typed_layout},
     guard::guarded,
 };
-use crate::{ErrorKind, Result, error::InFile, read::grid::Grid};
+use crate::{ErrorKind, Progress, Result, error::InFile, read::grid::Grid};
 
 const FORMAT: &str = "Parquet";
 
@@ -23,51 +35,61 @@ const SLICE_BYTES: u64 = 32 << 20;
 const MAX_PACKED_BYTES: u64 = 256 << 20;
 
 struct Parquet {
-    name: String,
     file: File,
-    metadata: FileMetadataRef,
-    columns: Vec<String>,
-    /// For each row group, the row after its last and the rows in one slice.
-    groups: Vec<(usize, usize)>,
-    next: usize,
+    metadata: FileMetadata,
+    columns: Vec<Wanted>,
+    /// The row group being read, and how many of its rows have been unpacked.
+    group: usize,
+    done: usize,
     slice: Frame,
     progress: Progress,
 }
 
-pub(super) fn open(file: File, request: &Request) -> Result<Opened> {
+struct Wanted {
+    field: Field,
+    /// The first value and the step of an index that pandas describes in place of storing it.
+    range: Option<(i64, i64)>,
+    /// Whether it is a Hugging Face `ClassLabel`, in which -1 is no label.
+    is_class: bool,
+    /// Its bytes in the current row group.
+    packed: Buffer<u8>,
+}
+
+pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
     let (schema, metadata) = guarded(FORMAT, || -> PolarsResult<_> {
-        let mut reader = ParquetReader::new(file.try_clone()?);
-        Ok((reader.schema()?, Arc::clone(reader.get_metadata()?)))
+        let metadata = read_metadata(&mut file)?;
+        Ok((infer_schema(&metadata)?, metadata))
     })
     .in_file(request.name)?;
-    let columns = schema.iter_values().map(|field| (field.name.as_str(), is_plain(&field.dtype)));
-    let layout = typed_layout(columns.collect(), request)?;
+    let (pandas, datasets) = (note(&metadata, "pandas"), note(&metadata, "huggingface"));
+    let index = range_index(&pandas, metadata.num_rows).filter(|(name, _)| !schema.contains(name));
 
-    let mut groups = Vec::new();
-    let mut end = 0_usize;
-    for group in &metadata.row_groups {
-        let chunks =
-            layout.names.iter().filter_map(|name| group.columns_under_root_iter(name)).flatten();
-        let (packed, unpacked) = chunks.fold((0_u64, 0_u64), |(packed, unpacked), chunk| {
-            let add = |sum: u64, bytes: i64| sum.saturating_add(bytes.unsigned_abs());
-            (add(packed, chunk.compressed_size()), add(unpacked, chunk.uncompressed_size()))
-        });
-        if unpacked > MAX_PACKED_BYTES && unpacked / 10 > packed {
-            return Err(ErrorKind::UnpacksTooLarge { limit: MAX_PACKED_BYTES }.of(request.name));
+    let content = |field: &Field| match plain_type(&field.dtype) {
+        Some(ArrowDataType::LargeList(_)) => Content::Lists,
+        Some(_) => Content::Plain,
+        None => Content::Other,
+    };
+    let stored = schema.iter_values().map(|field| (field.name.as_str(), content(field)));
+    let columns = index.iter().map(|&(name, _)| (name, Content::Plain)).chain(stored);
+    let layout = typed_layout(columns.collect(), request)?;
+    let wanted = |name: &String| {
+        let stored = schema.get(name);
+        let dtype = stored.and_then(|field| plain_type(&field.dtype));
+        let nullable = stored.is_some_and(|field| field.is_nullable);
+        Wanted {
+            field: Field::new(name.into(), dtype.unwrap_or(ArrowDataType::Int64), nullable),
+            range: index.filter(|_| stored.is_none()).map(|(_, range)| range),
+            is_class: datasets["info"]["features"][name]["_type"] == "ClassLabel",
+            packed: Buffer::default(),
         }
-        // A cell takes 16 bytes in memory, however tightly it was packed.
-        let row_bytes = unpacked / group.num_rows().max(1) as u64 + 16 * layout.width as u64;
-        end = end.saturating_add(group.num_rows());
-        groups.push((end, (SLICE_BYTES / row_bytes.max(1)).max(1) as usize));
-    }
+    };
     let source = Parquet {
-        name: request.name.to_owned(),
+        columns: layout.names.iter().map(wanted).collect(),
         file,
         metadata,
-        columns: layout.names.clone(),
-        groups,
-        next: 0,
-        slice: Frame::default(),
+        group: 0,
+        done: 0,
+        slice: Frame { name: request.name.to_owned(), ..Frame::default() },
         progress: request.progress.clone(),
     };
     Ok(Opened::new(source, layout))
@@ -75,41 +97,110 @@ pub(super) fn open(file: File, request: &Request) -> Result<Opened> {
 
 impl Source for Parquet {
     fn next_grid(&mut self) -> Result<Option<Grid>> {
-        if let Some(grid) = self.slice.next_grid()? {
-            return Ok(Some(grid));
+        loop {
+            if let Some(grid) = self.slice.next_grid()? {
+                return Ok(Some(grid));
+            }
+            match self.metadata.row_groups.get(self.group).map(RowGroupMetadata::num_rows) {
+                None => return Ok(None),
+                Some(rows) if rows == self.done => (self.group, self.done) = (self.group + 1, 0),
+                Some(_) => self.next_slice().in_file(&self.slice.name)?,
+            }
         }
-        self.slice = Frame::default();
-        let group = self.groups.partition_point(|&(end, _)| end <= self.next);
-        let Some(&(end, step)) = self.groups.get(group) else { return Ok(None) };
-        let rows = step.min(end - self.next);
-        let frame = guarded(FORMAT, || {
-            let mut reader = ParquetReader::new(self.file.try_clone()?);
-            reader.set_metadata(Arc::clone(&self.metadata));
-            let reader =
-                reader.with_columns(Some(self.columns.clone())).with_slice(Some((self.next, rows)));
-            reader.read_parallel(ParallelStrategy::None).finish()
-        })
-        .in_file(&self.name)?;
-        if frame.height() != rows {
-            let cause = "it holds fewer rows than it claims".to_owned();
-            return Err(ErrorKind::Damaged { format: FORMAT, cause }.of(&self.name));
-        }
-        self.slice = Frame::new(&self.name, &frame, &self.columns, self.next)?;
-        self.next += rows;
-        self.progress.set_share(self.next, self.metadata.num_rows);
-        self.slice.next_grid()
     }
 }
 
-/// Whether this build of polars can read the type and give it as text.
-fn is_plain(dtype: &ArrowDataType) -> bool {
-    use ArrowDataType as T;
-    match dtype {
-        T::Dictionary(_, values, _) => is_plain(values),
-        T::Int8 | T::Int16 | T::Int32 | T::Int64 | T::UInt8 | T::UInt16 | T::UInt32 | T::UInt64 => {
-            true
+impl Parquet {
+    fn next_slice(&mut self) -> Result<(), ErrorKind> {
+        self.slice.columns.clear();
+        let group = &self.metadata.row_groups[self.group];
+        let (done, first) = (self.done, self.slice.rows.end);
+        let rows = slice_rows(group, &self.columns)?.min(group.num_rows() - done);
+        for column in &mut self.columns {
+            let chunks = guarded(FORMAT, || match (column.range, column.chunk(group)) {
+                (Some((start, step)), _) => {
+                    let values = (first..first + rows).map(|row| start + row as i64 * step);
+                    Ok(vec![Int64Array::from_values(values).boxed()])
+                }
+                (None, Some(chunk)) => column.unpack(&mut self.file, chunk, done..done + rows),
+                (None, None) => Ok(Vec::new()),
+            })?;
+            if chunks.iter().map(|chunk| chunk.len()).sum::<usize>() != rows {
+                let cause = "it holds fewer rows than it claims".to_owned();
+                return Err(ErrorKind::Damaged { format: FORMAT, cause });
+            }
+            let mut cells = Column::new(&column.field.name, chunks);
+            cells.missing = column.is_class.then_some("-1");
+            self.slice.columns.push(cells);
         }
-        T::Utf8 | T::LargeUtf8 | T::Utf8View | T::Binary | T::LargeBinary | T::BinaryView => true,
-        other => matches!(other, T::Null | T::Boolean | T::Float32 | T::Float64),
+        self.done += rows;
+        self.slice.rows = first..first + rows;
+        self.progress.set_share(first + rows, self.metadata.num_rows);
+        Ok(())
     }
+}
+
+impl Wanted {
+    fn chunk<'a>(&self, group: &'a RowGroupMetadata) -> Option<&'a ColumnChunkMetadata> {
+        group.columns_under_root_iter(&self.field.name)?.next()
+    }
+
+    /// The bytes are read, not mapped, so that a file rewritten meanwhile cannot crash us.
+    fn unpack(
+        &mut self,
+        file: &mut File,
+        chunk: &ColumnChunkMetadata,
+        rows: Range<usize>,
+    ) -> PolarsResult<Vec<ArrayRef>> {
+        if rows.start == 0 {
+            self.packed = read_range(file, chunk.byte_range())?.into();
+        }
+        let pages =
+            PageReader::new(Cursor::new(self.packed.clone()), chunk, Vec::new(), usize::MAX);
+        let (pages, stored) = (
+            BasicDecompressor::new(pages, Vec::new()),
+            &chunk.descriptor().descriptor.primitive_type,
+        );
+        let filter = Some(Filter::Range(rows));
+        Ok(column_iter_to_arrays(vec![pages], vec![stored], self.field.clone(), filter)?.0)
+    }
+}
+
+fn read_range(file: &mut File, range: Range<u64>) -> io::Result<Vec<u8>> {
+    let length = range.end.saturating_sub(range.start).min(file.metadata()?.len());
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.seek(SeekFrom::Start(range.start))?;
+    file.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// How many rows of a group to unpack at once.
+fn slice_rows(group: &RowGroupMetadata, columns: &[Wanted]) -> Result<usize, ErrorKind> {
+    let chunks = columns.iter().filter_map(|column| column.chunk(group));
+    let (packed, unpacked) = chunks.fold((0_u64, 0_u64), |(packed, unpacked), chunk| {
+        let add = |sum: u64, bytes: i64| sum.saturating_add(bytes.unsigned_abs());
+        (add(packed, chunk.compressed_size()), add(unpacked, chunk.uncompressed_size()))
+    });
+    if unpacked > MAX_PACKED_BYTES && unpacked / 10 > packed {
+        return Err(ErrorKind::UnpacksTooLarge { limit: MAX_PACKED_BYTES });
+    }
+    // A cell takes 16 bytes in memory, however tightly it was packed.
+    let row_bytes =
+        (unpacked / group.num_rows().max(1) as u64).saturating_add(16 * columns.len() as u64);
+    Ok((SLICE_BYTES / row_bytes.max(1)).max(1) as usize)
+}
+
+/// The JSON that a writer left under `key`, or else null.
+fn note(metadata: &FileMetadata, key: &str) -> Value {
+    let note = metadata.key_value_metadata().iter().flatten().find(|note| note.key == key);
+    note.and_then(|note| serde_json::from_str(note.value.as_ref()?).ok()).unwrap_or_default()
+}
+
+/// The name, start and step of pandas' `RangeIndex`. A tool that drops rows may leave the note
+/// behind, so it counts only if its length is right.
+fn range_index(pandas: &Value, rows: usize) -> Option<(&str, (i64, i64))> {
+    let index = &pandas["index_columns"][0];
+    let [start, stop, step] = ["start", "stop", "step"].map(|key| index[key].as_i64());
+    let length = stop?.abs_diff(start?).div_ceil(step.filter(|&step| step != 0)?.unsigned_abs());
+    (length == rows as u64).then_some((index["name"].as_str()?, (start?, step?)))
 }

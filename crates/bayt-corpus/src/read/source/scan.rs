@@ -129,7 +129,10 @@ impl<'a> Scanner<'a> {
         let end = self.skip_spaces(close + 1);
         if bytes.get(end).is_some_and(|next| ![self.dialect.delimiter, b'\n', b'\r'].contains(next))
         {
-            return Err(ErrorKind::TextAfterQuote { closed: *line });
+            return Err(match content.ends_with('\\') {
+                true => ErrorKind::BackslashQuote,
+                false => ErrorKind::TextAfterQuote { closed: *line },
+            });
         }
         if from == start {
             return Ok(Some((Span::new(start, close), end)));

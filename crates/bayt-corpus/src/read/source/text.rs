@@ -1,18 +1,21 @@
 //! Bytes as text, a block at a time.
 
-use std::io::Read;
+use std::{io::Read, time::Duration};
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use memchr::{memchr2, memchr2_iter, memrchr2};
 
-use super::Stream;
+use super::{Stream, pump::Pump};
 use crate::{Encoding, ErrorKind, MAX_TEXT_BYTES, Result, error::InFile, read::grid::Grid};
 
 /// The longest text, with room for the other cells of its row.
 const MAX_ROW_BYTES: usize = MAX_TEXT_BYTES + Grid::BYTES;
 
 /// Small enough to be still in cache when it is decoded.
-const READ_BYTES: usize = 64 << 10;
+pub(super) const READ_BYTES: usize = 64 << 10;
+
+/// After this long with nothing, the writer of a live pipe is taken to be waiting for us.
+const PAUSE: Duration = Duration::from_millis(10);
 
 /// A stream's decoded text, of which a source takes whole rows from the front.
 pub(super) struct Text {
@@ -22,40 +25,93 @@ pub(super) struct Text {
     /// Whether the pending text is all that is left.
     pub ended: bool,
     pending: String,
-    stream: Stream,
+    feed: Feed,
     decoder: Decoder,
     raw: Vec<u8>,
+}
+
+enum Feed {
+    Stream(Stream),
+    /// A pipe whose text is handed on as it arrives.
+    Live(Pump),
 }
 
 impl Text {
     /// No row is added to a block that is already this long.
     pub const MAX_BLOCK: usize = 2 * Grid::BYTES;
 
-    pub fn new(stream: Stream, name: &str, encoding: Option<Encoding>) -> Self {
-        let decoder = encoding.map_or(UTF_8, |encoding| encoding.0).new_decoder();
-        let raw = Vec::with_capacity(READ_BYTES);
-        Self {
+    /// Reads at least the first line that is not blank, or a good part of it.
+    pub fn open(
+        stream: Stream,
+        name: &str,
+        encoding: Option<Encoding>,
+        live: bool,
+    ) -> Result<Self> {
+        let mut text = Self {
             name: name.to_owned(),
             line: 1,
             ended: false,
             pending: String::new(),
-            stream,
-            decoder,
-            raw,
+            feed: if live {
+                Feed::Live(Pump::start(stream).in_file(name)?)
+            } else {
+                Feed::Stream(stream)
+            },
+            decoder: encoding.map_or(UTF_8, |encoding| encoding.0).new_decoder(),
+            raw: Vec::with_capacity(READ_BYTES),
+        };
+        while !text.ended && text.pending.len() < READ_BYTES && text.whole_lines().is_empty() {
+            text.pull(Duration::MAX)?;
         }
+        // In UTF-16 every line end has a NUL beside it, whatever the script.
+        let (first, next) = line_end(&text.pending, 0);
+        if text.pending[..first].contains('\0') || text.pending[next..].starts_with('\0') {
+            return Err(ErrorKind::Nul.of(name));
+        }
+        if let Some(given) = encoding.filter(|given| given.0 != text.decoder.encoding()) {
+            let (marked, given) = (text.decoder.encoding().name(), given.name());
+            tracing::info!(
+                "{name}: its byte-order mark says {marked}, so it is not read as {given}"
+            );
+        }
+        Ok(text)
     }
 
-    /// Tops the pending text up to a block.
+    /// Tops the pending text up to a block or, from a live pipe, with what has arrived.
     pub fn fill(&mut self) -> Result<()> {
-        self.fill_to(Grid::BYTES)
+        self.fill_to(Grid::BYTES, Duration::ZERO)
     }
 
-    /// Doubles the pending text, for a row that did not fit in it.
+    /// Like [`Text::fill`], but lets a live pipe's writer finish what it is in the middle of.
+    pub fn settle(&mut self) -> Result<()> {
+        self.fill_to(Grid::BYTES, PAUSE)
+    }
+
+    /// Doubles the pending text, for a row that did not fit in it. A live pipe may add less.
     pub fn grow(&mut self) -> Result<()> {
-        if self.pending.len() >= MAX_ROW_BYTES {
+        let length = self.pending.len();
+        if length >= MAX_ROW_BYTES {
             return Err(ErrorKind::TooLong.at(&self.name, self.line));
         }
-        self.fill_to((2 * self.pending.len()).clamp(Grid::BYTES, MAX_ROW_BYTES))
+        self.pull(Duration::MAX)?;
+        // Without a pause, a huge row would be scanned again after every read.
+        let patience = if length < Grid::BYTES { Duration::ZERO } else { PAUSE };
+        self.fill_to((2 * length).clamp(Grid::BYTES, MAX_ROW_BYTES), patience)
+    }
+
+    /// Whether the next block may have to be waited for.
+    pub fn may_wait(&self) -> bool {
+        !self.ended && matches!(&self.feed, Feed::Live(pump) if pump.queued() < Grid::BYTES)
+    }
+
+    /// What has been read and not yet taken.
+    pub fn pending(&self) -> &str {
+        &self.pending
+    }
+
+    /// Puts a mended copy in place of the pending text.
+    pub fn rewrite(&mut self, pending: String) {
+        self.pending = pending;
     }
 
     /// The pending text up to its last line end that is certainly whole.
@@ -81,6 +137,11 @@ impl Text {
         while self.whole_lines().is_empty() && !self.ended {
             self.grow()?;
         }
+        // Whether a blank line is a row depends on whether the input ends with it.
+        let lines = self.whole_lines();
+        if lines.trim_end().is_empty() || count_line_ends(&lines[lines.trim_end().len()..]) > 1 {
+            self.settle()?;
+        }
         let (lines, first) = (self.whole_lines(), self.line);
         let lines = &lines[..line_end(lines, lines.len().min(Self::MAX_BLOCK)).1];
         let block = self.take(lines.len(), first + count_line_ends(lines));
@@ -90,7 +151,7 @@ impl Text {
     /// All of the text, as one cell.
     pub fn into_string(mut self) -> Result<String> {
         while !self.ended {
-            self.fill_to(self.pending.len() + 1)?;
+            self.pull(Duration::MAX)?;
             if self.pending.len() > MAX_TEXT_BYTES {
                 return Err(ErrorKind::TooLong.of(&self.name));
             }
@@ -98,33 +159,45 @@ impl Text {
         Ok(self.pending)
     }
 
-    fn fill_to(&mut self, bytes: usize) -> Result<()> {
-        // One byte becomes at most three, and the decoder may hold back a few.
-        let room = |raw: usize| 3 * raw + 32;
-        if !self.ended {
+    fn fill_to(&mut self, bytes: usize, patience: Duration) -> Result<()> {
+        if !self.ended && !self.may_wait() {
             self.pending.reserve(bytes.saturating_sub(self.pending.len()) + room(READ_BYTES));
         }
-        while !self.ended && self.pending.len() < bytes {
-            self.raw.clear();
-            self.stream
-                .by_ref()
-                .take(READ_BYTES as u64)
-                .read_to_end(&mut self.raw)
-                .in_file(&self.name)?;
-            self.ended = self.raw.len() < READ_BYTES;
-            self.pending.reserve(room(self.raw.len()));
-            let (outcome, _) = self.decoder.decode_to_string_without_replacement(
-                &self.raw,
-                &mut self.pending,
-                self.ended,
-            );
-            if outcome != DecoderResult::InputEmpty {
-                let kind = ErrorKind::Encoding { encoding: self.decoder.encoding().name() };
-                return Err(kind.at(&self.name, self.line + count_line_ends(&self.pending)));
-            }
-        }
+        while self.pending.len() < bytes && self.pull(patience)? {}
         Ok(())
     }
+
+    /// Decodes one more read, unless the stream has ended or a live one outlasts `patience`.
+    fn pull(&mut self, patience: Duration) -> Result<bool> {
+        match &mut self.feed {
+            _ if self.ended => return Ok(false),
+            Feed::Stream(stream) => {
+                self.raw.clear();
+                stream.take(READ_BYTES as u64).read_to_end(&mut self.raw).in_file(&self.name)?;
+                self.ended = self.raw.len() < READ_BYTES;
+            }
+            Feed::Live(pump) => {
+                let Some(raw) = pump.next(patience).in_file(&self.name)? else { return Ok(false) };
+                (self.ended, self.raw) = (raw.is_empty(), raw);
+            }
+        }
+        self.pending.reserve(room(self.raw.len()));
+        let (outcome, _) = self.decoder.decode_to_string_without_replacement(
+            &self.raw,
+            &mut self.pending,
+            self.ended,
+        );
+        if outcome != DecoderResult::InputEmpty {
+            let kind = ErrorKind::Encoding { encoding: self.decoder.encoding().name() };
+            return Err(kind.at(&self.name, self.line + count_line_ends(&self.pending)));
+        }
+        Ok(true)
+    }
+}
+
+/// One byte becomes at most three, and the decoder may hold back a few.
+fn room(raw: usize) -> usize {
+    3 * raw + 32
 }
 
 /// Counts LF, CRLF and CR alike.

@@ -13,7 +13,6 @@ use zip::{ZipArchive, result::ZipResult};
 use super::{Opened, Progress, Request, Source, guard::guarded};
 use crate::{
     ErrorKind, MAX_COLUMNS, Result,
-    error::InFile,
     read::{
         grid::{Grid, is_blank},
         header::Opening,
@@ -37,7 +36,26 @@ struct Sheet {
     progress: Progress,
 }
 
+/// Where the table lies in the workbook.
+struct Place<'a> {
+    sheet: &'a str,
+    layout: &'a Layout,
+    /// The columns in which a failed cell is an error.
+    needed: Vec<usize>,
+    /// The rows before the data.
+    skip: usize,
+}
+
+#[derive(Clone, Default)]
+struct Cell<'a> {
+    text: Cow<'a, str>,
+    /// Whether the text is only an error's name, or a formula that was never worked out.
+    failed: bool,
+}
+
 pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
+    // The line of a cell that is at fault.
+    let mut line = None;
     let read = || -> Result<_, ErrorKind> {
         if guarded(FORMAT, || unpacked_size(&mut file))? > MAX_BYTES {
             return Err(ErrorKind::UnpacksTooLarge { limit: MAX_BYTES });
@@ -45,18 +63,23 @@ pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
         file.rewind()?;
         let mut workbook = guarded(FORMAT, || Xlsx::new(BufReader::new(file)))?;
         let (sheet, layout, skip) = choose_sheet(&mut workbook, request)?;
-        let mut grids = read_sheet(&mut workbook, &sheet, layout.width, skip, &Merged::new())?;
+        let needed = Vec::from_iter(layout.needed(request.columns));
+        let table = Place { sheet: &sheet, layout: &layout, needed, skip };
+        let mut grids = read_sheet(&mut workbook, &table, &Merged::new(), &mut line)?;
         // Merged cells are listed after all the rows, and matter only if they left a gap.
         if grids.iter().flat_map(|grid| &grid.cells).any(|cell| cell.len() == 0) {
             let merged = merged_cells(&mut workbook, &sheet)?;
             if !merged.is_empty() {
                 grids.clear();
-                grids = read_sheet(&mut workbook, &sheet, layout.width, skip, &merged)?;
+                grids = read_sheet(&mut workbook, &table, &merged, &mut line)?;
             }
         }
         Ok((grids, layout))
     };
-    let (grids, mut layout) = read().in_file(request.name)?;
+    let (grids, mut layout) = read().map_err(|kind| match line {
+        Some(line) => kind.at(request.name, line),
+        None => kind.of(request.name),
+    })?;
     // A sheet has no last column: whatever lies right of the header is under one with no name.
     layout.names.resize(MAX_COLUMNS, String::new());
     let source =
@@ -101,7 +124,7 @@ fn choose_sheet(
     for sheet in candidates {
         let mut opening = Opening::default();
         for_each_row(workbook, &sheet, |_, cells| {
-            opening.push(cells.iter().map(AsRef::as_ref));
+            opening.push(cells.iter().map(|cell| &*cell.text));
             opening.len() < Opening::ROWS
         })?;
         match opening.layout(request.options, request.columns) {
@@ -127,20 +150,29 @@ fn merged_cells(workbook: &mut Workbook, sheet: &str) -> Result<Merged, ErrorKin
 
 fn read_sheet(
     workbook: &mut Workbook,
-    sheet: &str,
-    width: usize,
-    mut skip: usize,
+    table: &Place,
     merged: &Merged,
+    line_at_fault: &mut Option<u64>,
 ) -> Result<Vec<Grid>, ErrorKind> {
     let (mut grids, mut grid, mut bytes) = (Vec::new(), Grid::default(), 0);
-    let mut above = HashMap::new();
-    for_each_row(workbook, sheet, |line, cells| {
+    let (mut above, mut skip, mut fault) = (HashMap::new(), table.skip, None);
+    for_each_row(workbook, table.sheet, |line, cells| {
         if skip > 0 {
             skip -= 1;
             return true;
         }
-        for column in 0..width.max(cells.len()) {
-            let own = cells.get(column).map_or("", AsRef::as_ref);
+        let failed = |&column: &usize| Some((column, cells.get(column).filter(|it| it.failed)?));
+        if let Some((column, cell)) = table.needed.iter().find_map(failed) {
+            let (column, value) = (table.layout.names[column].clone(), cell.text.to_string());
+            *line_at_fault = Some(line);
+            fault = Some(match value.starts_with('=') {
+                true => ErrorKind::NoValue { column, formula: value },
+                false => ErrorKind::ErrorCell { column, value },
+            });
+            return false;
+        }
+        for column in 0..table.layout.width.max(cells.len()) {
+            let own = cells.get(column).map_or("", |cell| &cell.text);
             if let Some(&last) = merged.get(&(line, column)) {
                 above.insert(column, (last, own.to_owned()));
             }
@@ -165,21 +197,20 @@ fn read_sheet(
         return Err(ErrorKind::UnpacksTooLarge { limit: MAX_BYTES });
     }
     grids.extend(grid.into_rows());
-    Ok(grids)
+    fault.map_or(Ok(grids), Err)
 }
 
 /// Gives `visit` the number and cells of each row that is not blank, until it returns false.
 fn for_each_row(
     workbook: &mut Workbook,
     sheet: &str,
-    mut visit: impl FnMut(u64, &[Cow<str>]) -> bool,
+    mut visit: impl FnMut(u64, &[Cell]) -> bool,
 ) -> Result<(), ErrorKind> {
     guarded(FORMAT, || {
         let mut reader = workbook.worksheet_cells_reader(sheet)?;
         let (mut line, mut cells) = (0, Vec::new());
-        while let Some(cell) = reader.next_cell()? {
-            let (row, column) =
-                (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+        while let Some(cell) = reader.next_cell_with_formula()? {
+            let (row, column) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize);
             if row != line {
                 if !cells.is_empty() && !visit(line, &cells) {
                     return Ok(());
@@ -190,10 +221,17 @@ fn for_each_row(
             if column >= MAX_COLUMNS {
                 return Err(calamine::XlsxError::Unexpected("a cell lies past the last column"));
             }
-            let text = to_text(cell.get_value());
-            if !is_blank(&text) {
-                cells.resize(cells.len().max(column + 1), Cow::Borrowed(""));
-                cells[column] = text;
+            let cell = match (&cell.value, cell.formula) {
+                (DataRef::Empty, Some(formula)) => {
+                    Cell { text: format!("={formula}").into(), failed: true }
+                }
+                (value, _) => {
+                    Cell { text: to_text(value), failed: matches!(value, DataRef::Error(_)) }
+                }
+            };
+            if !is_blank(&cell.text) {
+                cells.resize(cells.len().max(column + 1), Cell::default());
+                cells[column] = cell;
             }
         }
         if !cells.is_empty() {

@@ -1,0 +1,57 @@
+//! Zip files, which are workbooks or else hold one table.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, Read, Seek},
+};
+
+use zip::ZipArchive;
+
+use super::guard::guarded;
+use crate::ErrorKind;
+
+const FORMAT: &str = "zip";
+
+/// The most that is copied to a temporary file.
+const MAX_SPOOLED_BYTES: u64 = 1 << 30;
+
+/// The name and the bytes of an archive's only file, or `None` for a workbook.
+pub(super) fn only_file(file: &mut File) -> Result<Option<(String, File)>, ErrorKind> {
+    let mut archive = guarded(FORMAT, || ZipArchive::new(BufReader::new(&mut *file)))?;
+    let names = (0..archive.len())
+        .map(|index| {
+            guarded(FORMAT, || {
+                Ok::<_, zip::result::ZipError>(archive.by_index_raw(index)?.name()?.into_owned())
+            })
+        })
+        .collect::<Result<Vec<_>, _>>()?;
+    if names.iter().any(|name| name.starts_with("xl/") || name.starts_with("xl\\")) {
+        return Ok(None);
+    }
+    if names.iter().any(|name| ["mimetype", "[Content_Types].xml"].contains(&name.as_str())) {
+        return Err(ErrorKind::Unsupported("an OpenDocument or Word file"));
+    }
+    // macOS adds a hidden twin of each file.
+    let is_shown = |name: &str| {
+        name.rsplit('/').next().is_some_and(|last| !last.is_empty() && !last.starts_with('.'))
+    };
+    let (indices, mut shown): (Vec<_>, Vec<_>) =
+        names.into_iter().enumerate().filter(|(_, name)| is_shown(name)).unzip();
+    match indices[..] {
+        [] => Err(ErrorKind::NoRows),
+        [index] => {
+            Ok(Some((shown.remove(0), guarded(FORMAT, || archive.by_index(index).map(spool))??)))
+        }
+        _ => Err(ErrorKind::SeveralFiles(shown)),
+    }
+}
+
+/// Copies a stream to a file that has no name. Parquet and zip keep their index at the end.
+pub(super) fn spool(stream: impl Read) -> Result<File, ErrorKind> {
+    let mut file = tempfile::tempfile()?;
+    if io::copy(&mut stream.take(MAX_SPOOLED_BYTES + 1), &mut file)? > MAX_SPOOLED_BYTES {
+        return Err(ErrorKind::UnpacksTooLarge { limit: MAX_SPOOLED_BYTES });
+    }
+    file.rewind()?;
+    Ok(file)
+}

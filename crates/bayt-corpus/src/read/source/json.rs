@@ -1,0 +1,237 @@
+//! JSON objects as rows, whether one a line, in an array, or just one after another.
+
+use std::{borrow::Cow, fmt};
+
+use indexmap::IndexSet;
+use memchr::memmem;
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, Visitor},
+};
+use serde_json::value::RawValue;
+
+use super::{
+    Opened, Request, Source,
+    text::{Text, count_line_ends, line_end},
+};
+use crate::{
+    ErrorKind, Result,
+    error::{InFile, ROW_OBJECTS},
+    read::{
+        grid::{Grid, Span},
+        layout::Layout,
+    },
+};
+
+struct Json {
+    text: Text,
+    /// Whether the pending text starts inside the array of rows.
+    in_array: bool,
+    layout: Layout,
+    /// Whether the caller wants every key, so that a new one must not go unnoticed.
+    all: bool,
+}
+
+/// Whether a text opens as an object or an array of them does.
+pub(super) fn is_json(text: &str) -> bool {
+    let mut marks = text.chars().filter(|c| !c.is_whitespace());
+    matches!((marks.next(), marks.next()), (Some('{'), Some('"')) | (Some('['), Some('{')))
+}
+
+pub(super) fn open(mut text: Text, request: &Request) -> Result<Opened> {
+    let (mut keys, mut nested) = (IndexSet::new(), false);
+    let survey = read_objects(&mut text, false, |object, _| {
+        for (key, value) in &object.0 {
+            nested |= is_nested(value);
+            if !keys.contains(&*key.0) {
+                keys.insert(key.0.to_string());
+            }
+        }
+        Ok(())
+    })?;
+    survey.ok_or(ErrorKind::NoRows).in_file(request.name)?;
+    let mut layout = Layout::new(keys.into_iter().collect(), request.options, request.columns);
+    if nested && let Err(ErrorKind::NoColumn { advice, .. }) = &mut layout {
+        *advice = format!("nested keys are not searched; {ROW_OBJECTS}; or {advice}");
+    }
+    let layout = layout.in_file(request.name)?.narrow();
+    let source = Json { text, in_array: false, layout: layout.clone(), all: request.columns.all };
+    Ok(Opened::new(source, layout))
+}
+
+impl Source for Json {
+    fn next_grid(&mut self) -> Result<Option<Grid>> {
+        let (mut grid, layout) = (Grid::default(), &self.layout);
+        let mut row = Vec::new();
+        let end = read_objects(&mut self.text, self.in_array, |object, line| {
+            row.clear();
+            row.resize(layout.width, None);
+            for (Key(key), value) in object.0 {
+                let Some(column) = layout.names.iter().position(|name| *name == key) else {
+                    if self.all {
+                        return Err(ErrorKind::LateKey(key.into()));
+                    }
+                    continue;
+                };
+                if is_nested(value) && layout.is_text_or_id(column) {
+                    return Err(ErrorKind::Nested(key.into()));
+                }
+                let cell =
+                    to_text(value).ok_or_else(|| ErrorKind::HalfCharacter(key.to_string()))?;
+                if row[column].replace(Span::append(&mut grid.buffer, &cell)).is_some() {
+                    return Err(ErrorKind::RepeatedKey(key.into()));
+                }
+            }
+            grid.cells.extend(row.iter().map(|cell| cell.unwrap_or_default()));
+            grid.end_row(line);
+            Ok(())
+        })?;
+        Ok(end.map(|Place { at, line, in_array }| {
+            self.text.take(at, line);
+            self.in_array = in_array;
+            grid
+        }))
+    }
+
+    fn may_wait(&self) -> bool {
+        self.text.may_wait()
+    }
+}
+
+/// A place between the objects of the pending text.
+struct Place {
+    at: usize,
+    line: u64,
+    in_array: bool,
+}
+
+/// Gives `visit` a block of objects and their lines, and says where they end. It takes nothing
+/// from the text, and gives `None` if no object is left.
+fn read_objects(
+    text: &mut Text,
+    in_array: bool,
+    mut visit: impl FnMut(Object, u64) -> Result<(), ErrorKind>,
+) -> Result<Option<Place>> {
+    text.fill()?;
+    loop {
+        if let Some(mended) = without_nan(text.pending()) {
+            text.rewrite(mended);
+        }
+        // Cut after a brace or a line, an unfinished object cannot look like a faulty one.
+        let pending = text.pending();
+        let whole = pending.rfind(['}', '\n']).map_or(0, |last| last + 1);
+        let block = if text.ended { pending } else { &pending[..whole] };
+        let (mut place, mut end) = (Place { at: 0, line: text.line, in_array }, None);
+        let fault = loop {
+            place.skip_to_object(block);
+            if place.at == block.len() || (place.at >= Text::MAX_BLOCK && end.is_some()) {
+                break None;
+            }
+            let mut objects = serde_json::Deserializer::from_str(&block[place.at..]).into_iter();
+            match objects.next() {
+                Some(Ok(object)) => {
+                    visit(object, place.line).map_err(|kind| kind.at(&text.name, place.line))?
+                }
+                other => break other.and_then(Result::err),
+            }
+            place.advance(block, objects.byte_offset());
+            end = Some(Place { ..place });
+        };
+        let Place { at, line, .. } = place;
+        match fault {
+            // The rows before a fault go first, so that it is met again at the front.
+            _ if end.is_some() => return Ok(end),
+            Some(error) if text.ended || !error.is_eof() => {
+                let row = &block[at..line_end(block, at).0];
+                let cause = error.to_string().split(" at line ").next().unwrap_or("").to_owned();
+                return Err(ErrorKind::Json { start: row.to_owned(), cause }.at(&text.name, line));
+            }
+            _ if !text.ended => text.grow()?,
+            _ if place.in_array => return Err(ErrorKind::UnclosedArray.at(&text.name, line)),
+            _ => return Ok(None),
+        }
+    }
+}
+
+impl Place {
+    fn skip_to_object(&mut self, block: &str) {
+        let mut length = 0;
+        for byte in block[self.at..].bytes() {
+            match (byte, self.in_array) {
+                (b'[', false) | (b']', true) => self.in_array = !self.in_array,
+                (b',', true) | (b' ' | b'\t' | b'\n' | b'\r', _) => {}
+                _ => break,
+            }
+            length += 1;
+        }
+        self.advance(block, length);
+    }
+
+    fn advance(&mut self, block: &str, length: usize) {
+        self.line += count_line_ends(&block[self.at..][..length]);
+        self.at += length;
+    }
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks. `None` if the text has neither.
+fn without_nan(json: &str) -> Option<String> {
+    ["NaN", "Infinity"].iter().find_map(|word| memmem::find(json.as_bytes(), word.as_bytes()))?;
+    let (mut mended, mut in_string, mut escaped) = (String::new(), false, false);
+    for piece in json.split_inclusive('"') {
+        if in_string {
+            mended.push_str(piece);
+            escaped =
+                piece.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count() % 2 == 1;
+        } else {
+            mended.push_str(&piece.replace("NaN", "null").replace("Infinity", "1e999"));
+        }
+        in_string = !in_string || escaped;
+    }
+    Some(mended)
+}
+
+fn is_nested(value: &RawValue) -> bool {
+    value.get().starts_with(['[', '{'])
+}
+
+/// A value as a cell. Lists and objects stay JSON. `None` for a string with a lone surrogate.
+fn to_text(value: &RawValue) -> Option<Cow<'_, str>> {
+    let raw = value.get();
+    Some(match raw.as_bytes()[0] {
+        b'"' if raw.contains('\\') => Cow::Owned(serde_json::from_str(raw).ok()?),
+        b'"' => raw[1..raw.len() - 1].into(),
+        b'n' => "".into(),
+        // pandas turns whole numbers into floats when one is missing, and 1.0 must stay "1".
+        b'-' | b'0'..=b'9' if raw.contains(['.', 'e', 'E']) => {
+            raw.parse::<f64>().map_or(raw.into(), |number| number.to_string().into())
+        }
+        _ => raw.into(),
+    })
+}
+
+/// An object's members in order, with their values unparsed.
+struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
+
+#[derive(Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'a> Deserialize<'a> for Object<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Object<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some(member) = members.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
