@@ -1,12 +1,14 @@
 //! Downloading the reference corpus, which carries no licence for us to pass it on.
 
-use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
+use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
-use ureq::Agent;
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
 
 const ADDRESS: &str = "https://raw.githubusercontent.com/YasamanJafari/\
     PoetClassifier-HafezAndSaadi-/3ee69af63971730f9c22747ab2f2bd78541d48db";
@@ -28,8 +30,40 @@ const FILES: [Pinned; 3] = [
 
 /// Downloads the reference corpus into `dir`, whole or not at all, unless it is there already.
 pub fn reference_corpus(dir: &Path) -> Result<()> {
+    let fetch = || download(&agent(proxy()?), ADDRESS, &FILES, dir);
+    fetch().map_err(|error| {
+        let files: String =
+            FILES.iter().map(|file| format!("\n  {ADDRESS}/{}", file.path)).collect();
+        anyhow!(
+            "{error:#}\n\nTo do without --fetch, save these files in one folder, and run \
+             `cargo xtask pipeline --data FOLDER`:{files}"
+        )
+    })
+}
+
+/// The proxy that the environment names. ureq alone would go round one that it cannot parse.
+fn proxy() -> Result<Option<Proxy>> {
+    let names = ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy"];
+    for (name, address) in names.iter().filter_map(|name| Some((name, env::var(name).ok()?))) {
+        ensure!(
+            address.is_empty() || Proxy::new(&address).is_ok(),
+            "${name} is not a proxy's address"
+        );
+    }
+    Ok(Proxy::try_from_env())
+}
+
+/// A client that trusts what the system does, as it must behind a company's gateway.
+#[expect(
+    deprecated,
+    reason = "ring lacks post-quantum keys, which public, pinned files do not need"
+)]
+fn agent(proxy: Option<Proxy>) -> Agent {
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     let config = Agent::config_builder().timeout_global(Some(Duration::from_secs(120)));
-    download(&config.build().into(), ADDRESS, &FILES, dir)
+    config.tls_config(tls.build()).proxy(proxy).build().into()
 }
 
 struct Pinned {
@@ -60,14 +94,18 @@ fn download(agent: &Agent, address: &str, files: &[Pinned], dir: &Path) -> Resul
             })
         });
     }
-    let stage = tempfile::tempdir_in(dir.parent().context("the corpus needs a parent folder")?)?;
-    let staged = stage.path().join("corpus");
-    fs::create_dir(&staged)?;
-    for file in files {
+    let fetch = |file: &Pinned| {
         let url = format!("{address}/{}", file.path);
         eprintln!("Fetching {url}");
         let get = || file.check(agent.get(&url).call()?.body_mut().read_to_vec()?);
-        let bytes = get().with_context(|| format!("cannot fetch {url}"))?;
+        get().with_context(|| format!("cannot fetch {url}"))
+    };
+    // Nothing touches the disk until the slow part is over, so an interruption leaves nothing.
+    let contents = files.iter().map(fetch).collect::<Result<Vec<_>>>()?;
+    let stage = tempfile::tempdir_in(dir.parent().context("the corpus needs a parent folder")?)?;
+    let staged = stage.path().join("corpus");
+    fs::create_dir(&staged)?;
+    for (file, bytes) in files.iter().zip(contents) {
         fs::write(staged.join(file.name()), bytes)?;
     }
     Ok(fs::rename(staged, dir)?)
@@ -75,7 +113,7 @@ fn download(agent: &Agent, address: &str, files: &[Pinned], dir: &Path) -> Resul
 
 #[cfg(test)]
 mod tests {
-    use std::io::{BufRead, BufReader, Write};
+    use std::io::{BufRead, BufReader, Read, Write};
     use std::net::TcpListener;
     use std::thread;
 
@@ -96,8 +134,7 @@ mod tests {
             }
         });
         let files = ["Data/a.csv", "b.csv"].map(|path| Pinned { path, sha256: ABC });
-        let agent = Agent::config_builder().proxy(None).build().into();
-        download(&agent, &address, &files, dir)
+        download(&agent(None), &address, &files, dir)
     }
 
     #[test]
@@ -125,6 +162,26 @@ mod tests {
             assert!(error.root_cause().to_string().contains(cause), "{error:#}");
             assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 0);
         }
+    }
+
+    #[test]
+    fn a_socks_proxy_is_not_bypassed() {
+        let [proxy, server] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let via = Proxy::new(&format!("socks5://{}", proxy.local_addr().unwrap())).unwrap();
+        // It answers in the server's place. The server itself never does.
+        thread::spawn(move || {
+            let (mut stream, _) = proxy.accept().unwrap();
+            for reply in [&[5, 0][..], &[5, 0, 0, 1, 0, 0, 0, 0, 0, 0], GOOD.as_bytes()] {
+                assert!(stream.read(&mut [0; 1024]).unwrap() > 0);
+                stream.write_all(reply).unwrap();
+            }
+        });
+        let parent = tempfile::tempdir().unwrap();
+        let (address, dir) =
+            (format!("http://{}", server.local_addr().unwrap()), parent.path().join("corpus"));
+        download(&agent(Some(via)), &address, &[Pinned { path: "a.csv", sha256: ABC }], &dir)
+            .unwrap();
+        assert_eq!(fs::read(dir.join("a.csv")).unwrap(), b"abc");
     }
 
     #[test]
