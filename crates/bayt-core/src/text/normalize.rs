@@ -132,6 +132,19 @@ mod tests {
         assert_ne!(normal("café"), normal("cafe"));
     }
 
+    /// Stored models depend on this output. If the hash changes, they no longer get their scores.
+    #[test]
+    fn the_output_for_every_character_of_unicode_17_is_frozen() {
+        let code = |hex| char::from_u32(u32::from_str_radix(hex, 16).unwrap()).unwrap();
+        let ranges = include_str!("../../tests/fixtures/assigned.txt").lines();
+        let ranges = ranges.map(|line| line.split_once('-').unwrap());
+        let mut hash = xxhash_rust::xxh3::Xxh3::new();
+        for c in ranges.flat_map(|(first, last)| code(first)..=code(last)) {
+            hash.update(normal(&format!("{c} a{c}b ه{c}م {c}{c}")).as_bytes());
+        }
+        assert_eq!(hash.digest(), 15364188448142275259);
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 

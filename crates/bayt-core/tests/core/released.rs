@@ -3,34 +3,54 @@
 //! The files in `fixtures/v1` stand for those that users have saved. Never regenerate them: if
 //! this test fails, the change has broken those models, and needs a new format version.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use bayt_core::Model;
+use bayt_core::{Counts, Model, Settings, Trainer};
 use serde::Deserialize;
 
-use crate::support::assert_close;
+use crate::support::{assert_close, train};
 
+/// JSON has no −∞, so the score of an impossible label is null.
 #[derive(Deserialize)]
 struct Expected {
     text: String,
-    scores: Vec<f64>,
-    pooled_so_far: Vec<f64>,
+    scores: Vec<Option<f64>>,
+    pooled_so_far: Vec<Option<f64>>,
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+#[track_caller]
+fn assert_scores(found: &[f64], expected: Vec<Option<f64>>) {
+    let expected = expected.into_iter().map(|score| score.unwrap_or(f64::NEG_INFINITY));
+    assert_close(found, &Vec::from_iter(expected), 1e-9);
 }
 
 #[test]
 fn version_1_files_give_the_scores_they_always_gave() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
-    for name in ["auto", "classic", "style", "given"] {
-        let model = Model::load(folder.join(name).with_extension("bayt")).unwrap();
-        let json = std::fs::read(folder.join(name).with_extension("json")).unwrap();
+    let classic = ["classic", "bernoulli", "complement", "unsmoothed", "given"];
+    for name in classic.into_iter().chain(["auto", "style", "pooling", "scripts"]) {
+        let model = Model::load(fixture(&format!("v1/{name}.bayt"))).unwrap();
+        let json = std::fs::read(fixture(&format!("v1/{name}.json"))).unwrap();
         let answers: Vec<Expected> = serde_json::from_slice(&json).unwrap();
         assert!(!answers.is_empty());
         let mut pool = model.pool();
         for Expected { text, scores, pooled_so_far } in answers {
             let prediction = model.predict(&text);
-            assert_close(prediction.scores(), &scores, 1e-9);
+            assert_scores(prediction.scores(), scores);
             pool.add(&prediction);
-            assert_close(pool.verdict().scores(), &pooled_so_far, 1e-9);
+            assert_scores(pool.verdict().scores(), pooled_so_far);
         }
     }
+}
+
+#[test]
+fn a_version_1_shard_still_merges() {
+    let shard = Counts::from_bytes(std::fs::read(fixture("v1/shard.bayt")).unwrap()).unwrap();
+    let mut trainer = Trainer::resume(&shard).unwrap();
+    trainer.add("old king", "b").unwrap();
+    let whole = train(&Settings::classic(), &[("red wine red", "a"), ("old king", "b")]);
+    assert!(trainer.finish().unwrap().as_bytes() == whole.as_bytes());
 }
