@@ -1,6 +1,7 @@
 //! Everything that can go wrong.
 
-use crate::file::Label;
+use std::path::Path;
+
 use crate::{MAX_LABELS, MAX_TEXT_BYTES};
 
 /// The result of a fallible operation in this crate.
@@ -11,8 +12,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// A setting is out of range, or does not go with the others.
-    #[error("{0}")]
-    Setting(String),
+    #[error(transparent)]
+    Setting(SettingError),
     /// A training row has no label.
     #[error("the label is empty")]
     EmptyLabel,
@@ -37,8 +38,9 @@ pub enum Error {
     /// The bytes are some other kind of file.
     #[error("not a bayt model file")]
     NotAModel,
-    /// The file has this format version, which a later release wrote.
-    #[error("the model file has format version {0}, which needs a newer bayt")]
+    /// A later release wrote the file: its format version, given here, or something else that it
+    /// names is unknown to this one.
+    #[error("the model file (format version {0}) needs a newer bayt")]
     TooNew(u32),
     /// The file ends early.
     #[error("the model file is truncated")]
@@ -46,25 +48,37 @@ pub enum Error {
     /// The file was altered, in this way.
     #[error("the model file is damaged: {0}")]
     Damaged(String),
-    /// Reading or writing failed.
+    /// The flag given to [`Trainer::stop_on`](crate::Trainer::stop_on) was set.
+    #[error("training was stopped")]
+    Stopped,
+    /// Reading or writing failed. The message names the path.
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }
 
-impl Error {
-    /// Fails unless there are labels to tell apart.
-    pub(crate) fn unless_enough(labels: &[Label]) -> Result<()> {
-        match labels {
-            [] => Err(Self::NoRows),
-            [only] => Err(Self::OneLabel(only.name.clone())),
-            _ => Ok(()),
-        }
-    }
+/// What is wrong with one setting. A front end can put its own spelling of the name before the
+/// problem.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{name} {problem}")]
+#[non_exhaustive]
+pub struct SettingError {
+    /// The field of [`Settings`](crate::Settings), or the argument, such as `min_count`.
+    pub name: &'static str,
+    /// The rest of the sentence, such as `needs the classic preset`.
+    pub problem: String,
+}
+
+/// Puts the path in an error's message, and keeps its kind.
+pub(crate) fn at(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
 }
 
 /// Fails with [`Error::Setting`] unless the condition holds.
-pub(crate) fn require(condition: bool, message: impl ToString) -> Result<()> {
-    if condition { Ok(()) } else { Err(Error::Setting(message.to_string())) }
+pub(crate) fn require(condition: bool, name: &'static str, problem: impl ToString) -> Result<()> {
+    match condition {
+        true => Ok(()),
+        false => Err(Error::Setting(SettingError { name, problem: problem.to_string() })),
+    }
 }
 
 /// Fails with [`Error::Damaged`] unless the condition holds.

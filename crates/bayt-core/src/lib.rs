@@ -28,40 +28,32 @@
 //! | choose a preset or options, stream rows, or group them | [`Settings`], [`Trainer`] |
 //! | predict many texts without allocating | [`Predictor`] |
 //! | give one verdict on a whole poem | [`Pool`] |
+//! | keep either in a struct, or hand it to another language | [`OwnedPredictor`], [`OwnedPool`] |
 //! | bring your own tokens | [`Trainer::add_tokens`], [`Model::predict_tokens`] |
 //! | add rows to a model, or join shards | [`Counts`] |
 //!
 //! The `threads` feature, on by default, trains on rayon's current thread pool.
 
 mod aligned;
-mod classic;
-mod counter;
 mod error;
-mod explain;
-mod file;
-mod index;
-mod model;
+mod format;
 mod parallel;
-mod pool;
-mod prediction;
+mod predict;
 mod prefetch;
-mod scorer;
+mod replace;
 mod settings;
-mod summary;
-mod tally;
 mod text;
-mod trainer;
-mod tuned;
+mod train;
 
-pub use classic::Counts;
-pub use error::{Error, Result};
-pub use explain::{Explanation, WordEvidence};
-pub use model::{Model, Predictor};
-pub use pool::Pool;
-pub use prediction::Prediction;
+pub use error::{Error, Result, SettingError};
+pub use predict::{
+    Explanation, LabelSummary, Model, OwnedPool, OwnedPredictor, Pool, Prediction, Predictor,
+    Summary, TellingWord, WordEvidence,
+};
+pub use replace::Replacement;
 pub use settings::{Counting, Preset, Priors, Settings, Variant};
-pub use summary::{LabelSummary, Summary, TellingWord};
-pub use trainer::Trainer;
+pub use text::fingerprint;
+pub use train::{Counts, Trainer};
 
 /// The most labels that a model can have.
 pub const MAX_LABELS: usize = 10_000;

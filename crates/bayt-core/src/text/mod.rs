@@ -10,7 +10,8 @@ mod key;
 mod normalize;
 mod split;
 
-use std::ops::Range;
+use std::collections::BTreeSet;
+use std::ops::{Range, RangeInclusive};
 
 use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
@@ -20,8 +21,6 @@ pub(crate) use family::{Family, Span};
 pub(crate) use key::Key;
 use key::Rolling;
 pub(crate) use split::is_space;
-
-use crate::settings::{Preset, Textbook};
 
 /// Turns texts into features.
 #[derive(Clone, Debug)]
@@ -70,11 +69,16 @@ const START: u64 = 0x11_0000;
 const END: u64 = 0x11_0001;
 
 impl Extractor {
-    pub fn classic(options: &Textbook) -> Self {
-        let words = options.word_ngrams.clone().into_iter().flatten().map(Family::Words);
-        let chars = options.char_ngrams.clone().into_iter().flatten().map(Family::Chars);
-        let stop = options.stop_words.iter().map(|word| xxh3_64(word.as_bytes())).collect();
-        let spell = options.char_ngrams.is_some();
+    /// Runs of so many words and of so many characters, from the text as it is.
+    pub fn as_typed(
+        words: Option<RangeInclusive<usize>>,
+        chars: Option<RangeInclusive<usize>>,
+        stop_words: &BTreeSet<String>,
+    ) -> Self {
+        let spell = chars.is_some();
+        let words = words.into_iter().flatten().map(Family::Words);
+        let chars = chars.into_iter().flatten().map(Family::Chars);
+        let stop = stop_words.iter().map(|word| xxh3_64(word.as_bytes())).collect();
         Self { families: words.chain(chars).collect(), words: Words::AsTyped { stop, spell } }
     }
 
@@ -219,17 +223,31 @@ impl Places {
     }
 }
 
-/// Joins a caller's tokens into a text. For `classic`, its words are those tokens, one for one.
+/// A hash that is the same for texts that the default model cannot tell apart: those that differ
+/// only in case, spacing, Unicode form, or the ways to type a Persian word.
+///
+/// ```
+/// use bayt_core::fingerprint;
+///
+/// assert_eq!(fingerprint("Bring  wine!"), fingerprint("bring wine !"));
+/// assert_ne!(fingerprint("bring wine"), fingerprint("bring roses"));
+/// ```
+pub fn fingerprint(text: &str) -> u64 {
+    Extractor::normalized(&[Family::Whole]).keys(text, true, &mut Document::default())[0].hash()
+}
+
+/// Joins a caller's tokens into a text. If `whole`, its words as typed are those tokens, one for
+/// one.
 pub(crate) fn join_tokens(
     tokens: impl IntoIterator<Item = impl AsRef<str>>,
-    preset: Preset,
+    whole: bool,
 ) -> String {
     // U+2423 is the visible space. Escaping it too keeps different tokens different.
     let mut text = String::new();
     for token in tokens {
         for c in token.as_ref().chars() {
             match c {
-                c if preset != Preset::Classic => text.push(c),
+                c if !whole => text.push(c),
                 ' ' => text.push('␣'),
                 c if c == '␣' || c == '␛' || is_space(c) => {
                     text.push('␛');

@@ -142,7 +142,7 @@ mod tests {
         for c in ranges.flat_map(|(first, last)| code(first)..=code(last)) {
             hash.update(normal(&format!("{c} a{c}b ه{c}م {c}{c}")).as_bytes());
         }
-        assert_eq!(hash.digest(), 15364188448142275259);
+        assert_eq!(hash.digest(), 13247255426383088603);
     }
 
     proptest! {

@@ -17,7 +17,8 @@ fn error(bytes: &[u8]) -> Error {
 fn saving_replaces_the_file_and_leaves_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model.bayt");
-    assert!(matches!(Model::load(&path), Err(Error::Io(_))));
+    let missing = Model::load(&path).unwrap_err();
+    assert!(matches!(missing, Error::Io(_)) && missing.to_string().contains("model.bayt"));
     for settings in all_settings() {
         let model = train(&settings, &rows(0, 60, 3, 50));
         model.save(&path).unwrap();
@@ -66,6 +67,18 @@ fn a_newer_file_names_its_version() {
     let mut file = small(&Settings::classic());
     file[8] = 2;
     assert!(matches!(error(&file), Error::TooNew(2)));
+}
+
+#[test]
+fn a_file_that_names_something_unknown_is_too_new() {
+    let (header, body) = take_apart(&small(&Settings::classic()));
+    let (mut key, mut name) = (header.clone(), header);
+    key["settings"]["stemmer"] = json!("porter");
+    name["settings"]["variant"] = json!("gaussian");
+    for header in [key, name] {
+        let file = put_together(header.to_string().as_bytes(), &body);
+        assert!(matches!(error(&file), Error::TooNew(_)));
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One verdict on several texts.
 
-use bayt_core::{Model, Prediction, Settings};
+use bayt_core::{Model, OwnedPool, OwnedPredictor, Prediction, Settings};
 
 use crate::support::*;
 
@@ -54,4 +54,21 @@ fn a_poem_is_judged_better_than_its_lines_and_no_more_surely_than_is_due() {
         assert!(right > n_right(&model, &test) as f64 / 2000.0 + 0.1, "{right}");
         assert!(confidence < right + 0.05, "{confidence} sure and {right} right");
     }
+}
+
+#[test]
+fn owners_of_a_model_answer_as_its_borrowers_do() {
+    let model = train(&Settings::auto(), &rows(0, 31, 3, 50));
+    let reloaded = Model::from_bytes(model.as_bytes().to_vec()).unwrap();
+    let (mut predictor, mut pool) = (OwnedPredictor::new(model.clone()), OwnedPool::new(reloaded));
+    let texts = ["w1 w2", "w13"];
+    texts.iter().for_each(|text| pool.add(&predictor.predict(text)));
+    assert_eq!(pool.verdict().scores(), verdict(&model, texts).scores());
+}
+
+#[test]
+#[should_panic(expected = "another model's")]
+fn a_pool_refuses_another_models_prediction() {
+    let [one, other] = [0, 1].map(|seed| train(&Settings::classic(), &rows(seed, 9, 3, 50)));
+    one.pool().add(&other.predict("w1"));
 }

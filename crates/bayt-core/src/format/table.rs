@@ -1,0 +1,256 @@
+//! The table of weights, as it is stored and used.
+//!
+//! The body of the file is an [`Index`] and then rows. Weights are whole multiples of [`UNIT`], so
+//! sums are exact and the same under every instruction set. The top two bits of an index value say
+//! what it is:
+//!
+//! | Tag | The rest of the value | The row |
+//! |---|---|---|
+//! | 0 | a label, then its 16-bit weight | none: the other labels' weights are 0 |
+//! | 1 | half the row's offset | a step, a length, then that many (labels skipped, weight) |
+//! | 2 | half the row's offset | a step, then every label's weight |
+//!
+//! In rows all of these are bytes, and a weight is signed and counts in steps.
+
+use multiversion::multiversion;
+
+use super::index::{Index, OwnedIndex};
+use crate::error::{Error, Result};
+use crate::prefetch::prefetch;
+use crate::text::Key;
+
+const UNIT: f32 = 1.0 / 1024.0;
+const TAG_SHIFT: u32 = 30;
+const SINGLE: u32 = 0;
+const SPARSE: u32 = 1;
+const DENSE: u32 = 2;
+/// Dense rows are summed this many labels at a time, reading past their end into padding.
+const LANES: usize = 16;
+/// So many features cannot overflow a 32-bit sum, and their rows stay in cache.
+const BATCH: usize = 512;
+
+/// Room for the table rows that a text's features lead to.
+pub(crate) type Rows = [Vec<u32>; 2];
+
+/// What is needed to read a stored table.
+pub(crate) struct Layout {
+    pub index_bytes: usize,
+    pub n_features: usize,
+    pub n_labels: usize,
+    /// The family that describes a text's length. Any text has one, so it is not "known".
+    pub length_family: Option<usize>,
+}
+
+/// A stretch of the table under construction.
+#[derive(Default)]
+pub(crate) struct Part {
+    values: Vec<(Key, u32)>,
+    rows: Vec<u8>,
+    n_weights: usize,
+}
+
+/// A finished table.
+pub(crate) struct Stored {
+    pub index: OwnedIndex,
+    pub rows: Vec<Vec<u8>>,
+    pub n_features: usize,
+    pub n_weights: usize,
+}
+
+impl Part {
+    /// Adds a feature's (label, weight) pairs, in the order of their labels.
+    pub fn push(&mut self, key: Key, row: &[(usize, f32)], n_labels: usize) {
+        let offset = (self.rows.len() / 2) as u32;
+        let largest = row.iter().fold(0.0_f32, |largest, (_, weight)| largest.max(weight.abs()));
+        let step = (largest / UNIT / 127.0).ceil().clamp(1.0, 255.0);
+        let per_step = 1.0 / (step * UNIT);
+        let steps = |weight: f32| (weight * per_step + 0.5_f32.copysign(weight)) as i8 as u8;
+
+        let value = if row.len() <= 1 {
+            let (label, weight) = row.first().copied().unwrap_or_default();
+            SINGLE << TAG_SHIFT
+                | (label as u32) << 16
+                | u32::from((weight / UNIT).round() as i16 as u16)
+        } else if row.len() >= (n_labels / 3).min(24 + n_labels / 16)
+            || row.len() + n_labels / 256 > 255
+        {
+            let start = self.rows.len() + 1;
+            self.rows.push(step as u8);
+            self.rows.resize((start + n_labels).next_multiple_of(2), 0);
+            row.iter().for_each(|&(label, weight)| self.rows[start + label] = steps(weight));
+            DENSE << TAG_SHIFT | offset
+        } else {
+            let (start, mut next) = (self.rows.len(), 0);
+            self.rows.extend([step as u8, 0]);
+            for &(label, weight) in row {
+                while label - next > 255 {
+                    self.rows.extend([255, 0]);
+                    next += 256;
+                }
+                self.rows.extend([(label - next) as u8, steps(weight)]);
+                next = label + 1;
+            }
+            self.rows[start + 1] = ((self.rows.len() - start) / 2 - 1) as u8;
+            SPARSE << TAG_SHIFT | offset
+        };
+        self.values.push((key, value));
+        self.n_weights += row.len();
+    }
+
+    /// Joins parts that come in key order.
+    pub fn join(parts: Vec<Self>) -> Result<Stored> {
+        if parts.iter().map(|part| part.rows.len() / 2).sum::<usize>() >= 1 << TAG_SHIFT {
+            return Err(Error::TooLarge);
+        }
+        let n_features = parts.iter().map(|part| part.values.len()).sum();
+        let n_weights = parts.iter().map(|part| part.n_weights).sum();
+        let mut next = 0;
+        let values = parts.iter().flat_map(|part| {
+            let base = next;
+            next += (part.rows.len() / 2) as u32;
+            let moved =
+                move |value: u32| value + if value >> TAG_SHIFT == SINGLE { 0 } else { base };
+            part.values.iter().map(move |&(key, value)| (key, moved(value)))
+        });
+        let index = OwnedIndex::new(n_features, values);
+        let rows = parts.into_iter().map(|part| part.rows).chain([vec![0; LANES]]).collect();
+        Ok(Stored { index, rows, n_features, n_weights })
+    }
+}
+
+impl Layout {
+    /// Sets `sums` to each label's total over `keys`, and returns how many of them are known.
+    /// Whatever points outside the table adds nothing, so any bytes are safe.
+    pub fn sum(&self, body: &[u8], keys: &[Key], rows: &mut Rows, sums: &mut Vec<f64>) -> usize {
+        sums.clear();
+        sums.resize(self.n_labels, 0.0);
+        keys.chunks(BATCH).map(|keys| add_batch(self, body, keys, rows, sums)).sum()
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn add_batch(
+    layout: &Layout,
+    body: &[u8],
+    keys: &[Key],
+    scratch: &mut Rows,
+    sums: &mut [f64],
+) -> usize {
+    let (index, rows) = body.split_at(layout.index_bytes);
+
+    // Sorting the values by tag, with no branch, lets each loop below do one thing.
+    let [lists, totals] = scratch;
+    lists.resize(4 * BATCH, 0);
+    let (mut lengths, mut known) = ([0; 4], 0);
+    Index::new(index, layout.n_features).get_all(keys, |at, value| {
+        let tag = (value >> TAG_SHIFT) as usize;
+        lists[tag * BATCH + lengths[tag]] = value;
+        lengths[tag] += 1;
+        known += usize::from(Some(keys[at].family()) != layout.length_family);
+        let (start, reach) = ([0, offset(value), offset(value), 0][tag], [0, 8, 40, 0][tag]);
+        (0..3).for_each(|step| prefetch(rows, start + step * reach));
+    });
+    let list = |tag: u32| &lists[tag as usize * BATCH..][..lengths[tag as usize]];
+
+    totals.clear();
+    totals.resize(sums.len().next_multiple_of(LANES), 0);
+    // Totals stay in registers while the rows pass by, as many at a time as will fit.
+    let (wide, narrow) = totals.as_chunks_mut::<{ 4 * LANES }>();
+    for (block, totals) in wide.iter_mut().enumerate() {
+        *totals = add_dense(rows, list(DENSE), block * 4 * LANES);
+    }
+    for (block, totals) in narrow.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        *totals = add_dense(rows, list(DENSE), (wide.len() * 4 + block) * LANES);
+    }
+    let mut add = |label: usize, weight: i32| {
+        if let Some(total) = totals.get_mut(label) {
+            *total = total.wrapping_add_signed(weight);
+        }
+    };
+    for &value in list(SINGLE) {
+        add(value as usize >> 16, i32::from(value as i16));
+    }
+    for &value in list(SPARSE) {
+        if let Some(&[step, length, ref entries @ ..]) = rows.get(offset(value)..) {
+            let mut next = 0;
+            for &[skipped, weight] in entries.as_chunks().0.iter().take(length.into()) {
+                add(next + usize::from(skipped), i32::from(weight as i8) * i32::from(step));
+                next += usize::from(skipped) + 1;
+            }
+        }
+    }
+    for (sum, total) in sums.iter_mut().zip(totals.iter()) {
+        *sum += f64::from(total.cast_signed()) * f64::from(UNIT);
+    }
+    known
+}
+
+/// Where the row that an index value points to starts.
+#[inline(always)]
+fn offset(value: u32) -> usize {
+    (value % (1 << TAG_SHIFT)) as usize * 2
+}
+
+/// The totals, over some dense rows, of `N` labels from `first` on.
+#[inline(always)]
+fn add_dense<const N: usize>(rows: &[u8], values: &[u32], first: usize) -> [u32; N] {
+    let mut totals = [0_i32; N];
+    for &value in values {
+        let start = offset(value) + 1 + first;
+        if first > 0 && N > LANES {
+            prefetch(rows, start + 2 * N);
+        }
+        if let Some(weights) = rows.get(start..).and_then(<[u8]>::first_chunk::<N>) {
+            let step = i16::from(rows[offset(value)]);
+            for (total, &weight) in totals.iter_mut().zip(weights) {
+                *total += i32::from(i16::from(weight as i8) * step);
+            }
+        }
+    }
+    totals.map(i32::cast_unsigned)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::{btree_map, vec};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn table() -> impl Strategy<Value = (usize, Vec<Vec<(usize, f32)>>)> {
+        prop_oneof![2..20_usize, 200..2000_usize].prop_flat_map(|n_labels| {
+            let length =
+                prop_oneof![1..4_usize, 1..400_usize].prop_map(move |n| n.min(n_labels / 2));
+            let row = length.prop_flat_map(move |n| btree_map(0..n_labels, -8.0..8.0_f32, 0..=n));
+            (Just(n_labels), vec(row.prop_map(Vec::from_iter), 1..12))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn sums_agree_with_the_plain_weights((n_labels, rows) in table(), repeats in 1..100_usize) {
+            let key = |feature: usize| Key::new(0, (feature as u64 + 1) * (1 << 60 | 1 << 20));
+            let (mut parts, mut plain) = (Vec::new(), vec![0.0; n_labels]);
+            for (feature, row) in rows.iter().enumerate() {
+                parts.resize_with(feature / 3 + 1, Part::default);
+                parts[feature / 3].push(key(feature), row, n_labels);
+                row.iter().for_each(|&(label, weight)| plain[label] += f64::from(weight));
+            }
+            let Stored { index, rows: stored, n_features, .. } = Part::join(parts).unwrap();
+            let body = [index.bytes.to_vec(), stored.concat()];
+            let layout = Layout { index_bytes: index.bytes.len(), n_features, n_labels, length_family: None };
+
+            // One key more than the table has.
+            let keys = Vec::from_iter((0..=rows.len()).map(key)).repeat(repeats);
+            let mut sums = Vec::new();
+            let known = layout.sum(&body.concat(), &keys, &mut Rows::default(), &mut sums);
+            prop_assert_eq!(known, rows.len() * repeats);
+            let half_step = 8.0 / 127.0 / 2.0 + f64::from(UNIT);
+            for (sum, plain) in sums.iter().zip(plain) {
+                prop_assert!((sum / repeats as f64 - plain).abs() <= half_step * rows.len() as f64);
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! A model's answer.
+
+use std::borrow::Cow;
+
+use super::Model;
+
+/// A model's answer for one text, or for a [`Pool`](crate::Pool) of them.
+///
+/// Lists are in the order of [`Model::labels`].
+#[derive(Clone)]
+pub struct Prediction<'m> {
+    pub(super) model: &'m Model,
+    pub(super) scores: Cow<'m, [f64]>,
+    pub(super) known: usize,
+}
+
+impl<'m> Prediction<'m> {
+    /// The most probable label. A tie goes to the first in sorted order.
+    pub fn label(&self) -> &'m str {
+        &self.model.file.header.labels[self.label_index()].name
+    }
+
+    /// The place of [`label`](Self::label) among the model's labels.
+    pub fn label_index(&self) -> usize {
+        best(&self.scores)
+    }
+
+    /// The probability of [`label`](Self::label).
+    pub fn probability(&self) -> f64 {
+        1.0 / odds(&self.scores).sum::<f64>()
+    }
+
+    /// The probability of each label. They add up to 1.
+    pub fn probabilities(&self) -> Vec<f64> {
+        let mut probabilities: Vec<f64> = odds(&self.scores).collect();
+        let total: f64 = probabilities.iter().sum();
+        probabilities.iter_mut().for_each(|odds| *odds /= total);
+        probabilities
+    }
+
+    /// The `k` most probable labels with their probabilities, best first.
+    pub fn top(&self, k: usize) -> Vec<(&'m str, f64)> {
+        let probabilities = self.probabilities();
+        let named =
+            |index: usize| (&*self.model.file.header.labels[index].name, probabilities[index]);
+        self.ranking(k).into_iter().map(named).collect()
+    }
+
+    /// The places of the `k` most probable labels, best first.
+    pub fn ranking(&self, k: usize) -> Vec<usize> {
+        let better =
+            |a: &usize, b: &usize| self.scores[*b].total_cmp(&self.scores[*a]).then(a.cmp(b));
+        let mut order: Vec<usize> = (0..self.scores.len()).collect();
+        if k < order.len() {
+            order.select_nth_unstable_by(k, better);
+            order.truncate(k);
+        }
+        order.sort_unstable_by(better);
+        order
+    }
+
+    /// Each label's score, a natural logarithm whose softmax is the probabilities.
+    ///
+    /// For multinomial and Bernoulli `classic` models it is ln P(label, text), and −∞ where
+    /// α = 0 makes a label impossible.
+    pub fn scores(&self) -> &[f64] {
+        &self.scores
+    }
+
+    /// How many of the text's features the model knows.
+    pub fn known_features(&self) -> usize {
+        self.known
+    }
+
+    /// Whether the model knew nothing in the text, so that the answer is only the prior. (The
+    /// Bernoulli variant still counts the absence of all that it knows.)
+    pub fn is_prior(&self) -> bool {
+        self.known == 0
+    }
+}
+
+impl std::fmt::Debug for Prediction<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Prediction")
+            .field("label", &self.label())
+            .field("probability", &self.probability())
+            .field("known_features", &self.known)
+            .finish()
+    }
+}
+
+/// The place of the first of the highest scores.
+#[inline]
+pub(crate) fn best(scores: &[f64]) -> usize {
+    if let [first, second] = scores {
+        return usize::from(second > first);
+    }
+    // Eight running maxima do not wait for one another, as one would for itself.
+    let higher = |a: f64, b: f64| if b > a { b } else { a };
+    let (blocks, rest) = scores.as_chunks::<8>();
+    let tops = blocks.iter().fold([f64::NEG_INFINITY; 8], |tops, block| {
+        std::array::from_fn(|lane| higher(tops[lane], block[lane]))
+    });
+    let top = tops.iter().chain(rest).copied().fold(f64::NEG_INFINITY, higher);
+    scores.iter().position(|&score| score == top).unwrap_or(0)
+}
+
+/// Each label's odds against the best. Subtracting the best first keeps long texts from
+/// underflowing, and the test for equality makes labels that are all impossible a tie.
+pub(crate) fn odds(scores: &[f64]) -> impl Iterator<Item = f64> {
+    let top = scores[best(scores)];
+    scores.iter().map(move |&score| if score == top { 1.0 } else { (score - top).exp() })
+}

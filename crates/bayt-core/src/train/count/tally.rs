@@ -1,0 +1,314 @@
+//! Counting (feature, label) pairs, in memory that follows the vocabulary and not the rows.
+//!
+//! Each thread files its sightings under the top byte of their key. When enough have piled up,
+//! each of the 256 partitions is sorted and merged into its running counts, in cache and with
+//! nothing shared. The result is in key order whatever the order of the rows.
+
+use std::iter::repeat_n;
+
+use crate::error::{Error, Result};
+use crate::parallel;
+use crate::text::Key;
+use crate::train::best_dropped;
+
+const PARTITIONS: usize = 256;
+const LABEL_BITS: u32 = 14;
+const GROUP_BITS: u32 = 4;
+const _: () = assert!(8 + Key::SPARE_BITS == LABEL_BITS + GROUP_BITS);
+const _: () = assert!(crate::MAX_LABELS <= 1 << LABEL_BITS);
+
+/// How often each feature was seen under each label.
+pub(crate) struct Tally {
+    partitions: Vec<Partition>,
+}
+
+/// The features whose keys share a top byte.
+pub(crate) struct Partition {
+    top: u64,
+    cells: Vec<Cell>,
+}
+
+/// One feature under one label. Packed, because there can be tens of millions.
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+pub(crate) struct Cell {
+    /// The key without its top byte, then the label, then [`GROUP_BITS`] zeros.
+    id: u64,
+    pub count: u32,
+    /// A sketch of the groups that the feature was seen in: see [`group_bit`].
+    pub groups: u16,
+}
+
+/// One thread's sightings that are not yet counted: cell ids with a group's number in the low bits.
+pub(crate) struct Sightings {
+    partitions: Box<[Vec<u64>; PARTITIONS]>,
+}
+
+/// The bit of [`Cell::groups`] that a group with this hash sets.
+pub(crate) fn group_bit(group: u64) -> u16 {
+    1 << (group % (1 << GROUP_BITS))
+}
+
+impl Cell {
+    fn id(key: Key, label: usize) -> u64 {
+        key.0 << 8 | (label as u64) << GROUP_BITS
+    }
+
+    #[inline(always)]
+    pub fn label(self) -> usize {
+        (self.id >> GROUP_BITS) as usize % (1 << LABEL_BITS)
+    }
+
+    #[inline(always)]
+    fn feature(self) -> u64 {
+        self.id >> (LABEL_BITS + GROUP_BITS)
+    }
+}
+
+/// A feature's count over all labels.
+pub(crate) fn total(cells: &[Cell]) -> u64 {
+    cells.iter().map(|cell| u64::from(cell.count)).sum()
+}
+
+impl Default for Sightings {
+    fn default() -> Self {
+        Self { partitions: Box::new([const { Vec::new() }; PARTITIONS]) }
+    }
+}
+
+impl Sightings {
+    pub fn add(&mut self, keys: &[Key], label: usize, group: u64) {
+        let group = group % (1 << GROUP_BITS);
+        for &key in keys {
+            self.partitions[(key.0 >> 56) as usize].push(Cell::id(key, label) | group);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.partitions.iter().map(Vec::len).sum()
+    }
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        let empty = |top| Partition { top: top << 56, cells: Vec::new() };
+        Self { partitions: (0..PARTITIONS as u64).map(empty).collect() }
+    }
+}
+
+impl Tally {
+    pub fn n_cells(&self) -> usize {
+        self.partitions.iter().map(|partition| partition.cells.len()).sum()
+    }
+
+    pub fn n_features(&self) -> usize {
+        parallel::map(&self.partitions, |partition| partition.features().count()).iter().sum()
+    }
+
+    /// Each label's total count over the features that `include` accepts.
+    pub fn tokens(&self, n_labels: usize, include: impl Fn(Key) -> bool) -> Vec<u64> {
+        let mut tokens = vec![0; n_labels];
+        for partition in &self.partitions {
+            for cell in partition.cells.iter().filter(|&&cell| include(partition.key(cell))) {
+                tokens[cell.label()] += u64::from(cell.count);
+            }
+        }
+        tokens
+    }
+
+    pub fn partitions(&self) -> &[Partition] {
+        &self.partitions
+    }
+
+    /// Every feature with its cells, in key order.
+    pub fn features(&self) -> impl Iterator<Item = (Key, &[Cell])> {
+        self.partitions.iter().flat_map(Partition::features)
+    }
+
+    /// Counts the sightings and empties them.
+    pub fn count(&mut self, sightings: &mut [&mut Sightings]) -> Result<()> {
+        let mut piles = Vec::from_iter(sightings.iter_mut().map(|own| own.partitions.iter_mut()));
+        let mut jobs = Vec::from_iter(self.partitions.iter_mut().map(|partition| {
+            (partition, Vec::from_iter(piles.iter_mut().filter_map(Iterator::next)))
+        }));
+        // Fresh memory costs a page fault, so several partitions share one set of buffers.
+        let merged = parallel::map(jobs.chunks_mut(8), |jobs| {
+            let (mut seen, mut new, mut spare) = Default::default();
+            jobs.iter_mut().try_for_each(|(partition, piles)| {
+                Vec::clear(&mut seen);
+                piles.iter_mut().for_each(|pile| seen.append(pile));
+                seen.sort_unstable();
+                partition.merge(runs(&seen, &mut new), &mut spare)
+            })
+        });
+        merged.into_iter().collect()
+    }
+
+    /// Adds finished counts: each a feature, a label and how often they were seen together.
+    pub fn add(&mut self, counts: impl Iterator<Item = (Key, usize, u32)>) -> Result<()> {
+        let mut piles = vec![Vec::new(); PARTITIONS];
+        for (key, label, count) in counts {
+            piles[(key.0 >> 56) as usize].push(Cell { id: Cell::id(key, label), count, groups: 0 });
+        }
+        let merged =
+            parallel::map(self.partitions.iter_mut().zip(piles), |(partition, mut pile)| {
+                pile.sort_unstable_by_key(|cell| cell.id);
+                partition.merge(&pile, &mut Vec::new())
+            });
+        merged.into_iter().collect()
+    }
+
+    /// Gives label `i` the number `new[i]`.
+    pub fn renumber(&mut self, new: &[usize]) {
+        parallel::map(&mut self.partitions, |partition| {
+            for cells in partition.cells.chunk_by_mut(|a, b| a.feature() == b.feature()) {
+                for cell in cells.iter_mut() {
+                    cell.id ^= ((cell.label() ^ new[cell.label()]) as u64) << GROUP_BITS;
+                }
+                cells.sort_unstable_by_key(|cell| cell.id);
+            }
+        });
+    }
+
+    /// Drops the features that `keep` rejects.
+    pub fn retain(&mut self, keep: impl Fn(Key, &[Cell]) -> bool + Sync) {
+        parallel::map(&mut self.partitions, |partition| {
+            let verdicts = partition
+                .features()
+                .flat_map(|(key, cells)| repeat_n(keep(key, cells), cells.len()));
+            let mut verdicts = Vec::from_iter(verdicts).into_iter();
+            partition.cells.retain(|_| verdicts.next() == Some(true));
+            partition.cells.shrink_to_fit();
+        });
+    }
+
+    /// Keeps the `limit` features that rank highest. Ties go to the higher key.
+    pub fn keep_best(&mut self, limit: usize, rank: impl Fn(Key, &[Cell]) -> u64 + Sync) {
+        let ranks = self.features().map(|(key, cells)| (rank(key, cells), key));
+        if let Some(dropped) = best_dropped(ranks.collect(), limit) {
+            self.retain(|key, cells| (rank(key, cells), key) > dropped);
+        }
+    }
+
+    /// The cells from `start` on in the partition of `key`, where that feature's own come first.
+    #[inline(always)]
+    pub fn cells_from(&self, key: Key, start: u32) -> &[Cell] {
+        self.partitions[(key.0 >> 56) as usize].cells.get(start as usize..).unwrap_or_default()
+    }
+
+    /// The cells of a feature, given the start that [`Partition::starts`] gave for it.
+    #[inline(always)]
+    pub fn cells(&self, key: Key, start: u32) -> &[Cell] {
+        let cells = self.cells_from(key, start);
+        let feature = Cell { id: Cell::id(key, 0), count: 0, groups: 0 }.feature();
+        &cells[..cells.iter().take_while(|cell| cell.feature() == feature).count()]
+    }
+}
+
+impl Partition {
+    pub fn features(&self) -> impl Iterator<Item = (Key, &[Cell])> {
+        let features = self.cells.chunk_by(|a, b| a.feature() == b.feature());
+        features.map(|cells| (self.key(cells[0]), cells))
+    }
+
+    /// The lowest key that it can hold.
+    pub fn first_key(&self) -> Key {
+        Key(self.top)
+    }
+
+    fn key(&self, cell: Cell) -> Key {
+        Key(self.top | cell.feature() << Key::SPARE_BITS)
+    }
+
+    /// Where each feature's cells start.
+    pub fn starts(&self) -> impl Iterator<Item = (Key, u32)> {
+        self.features().scan(0, |next, (key, cells)| {
+            Some((key, std::mem::replace(next, *next + cells.len() as u32)))
+        })
+    }
+
+    /// Adds cells that are sorted by id, with no id twice.
+    fn merge(&mut self, new: &[Cell], merged: &mut Vec<Cell>) -> Result<()> {
+        let old = &self.cells;
+        merged.clear();
+        merged.reserve(old.len() + new.len());
+        let (mut i, mut j, mut overflow) = (0, 0, false);
+        // Which side comes next is a coin toss, so this is written without branches.
+        while let (Some(&a), Some(&b)) = (old.get(i), new.get(j)) {
+            let (from_old, from_new) = (a.id <= b.id, b.id <= a.id);
+            let (count, carry) =
+                (a.count * u32::from(from_old)).overflowing_add(b.count * u32::from(from_new));
+            let groups = (a.groups * u16::from(from_old)) | (b.groups * u16::from(from_new));
+            merged.push(Cell { id: a.id.min(b.id), count, groups });
+            overflow |= carry;
+            i += usize::from(from_old);
+            j += usize::from(from_new);
+        }
+        merged.extend_from_slice(&old[i..]);
+        merged.extend_from_slice(&new[j..]);
+        self.cells.clear();
+        self.cells.reserve_exact(merged.len());
+        self.cells.extend_from_slice(merged);
+        if overflow { Err(Error::TooLarge) } else { Ok(()) }
+    }
+}
+
+/// One cell for each run of sorted sightings that share an id.
+fn runs<'a>(seen: &[u64], cells: &'a mut Vec<Cell>) -> &'a [Cell] {
+    let mut cell = Cell { id: u64::MAX, count: 0, groups: 0 };
+    // Slot 0 is never written. It lets a new run be one step up, with no branch.
+    cells.resize(cells.len().max(seen.len() + 1), cell);
+    let mut at = 0;
+    for &sighting in seen {
+        let id = sighting >> GROUP_BITS << GROUP_BITS;
+        let same = id == { cell.id };
+        let groups = (cell.groups * u16::from(same)) | group_bit(sighting);
+        cell = Cell { id, count: cell.count * u32::from(same) + 1, groups };
+        at += usize::from(!same);
+        cells[at] = cell;
+    }
+    &cells[1..=at]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn agrees_with_a_plain_map(rounds in vec(vec((0..40_u64, 0..3_usize, 0..99_u64), 0..200), 1..4)) {
+            let (mut tally, mut plain) = (Tally::default(), BTreeMap::new());
+            let mut threads = [Sightings::default(), Sightings::default()];
+            for round in rounds {
+                for (feature, label, group) in round {
+                    let key = Key::new(label % 2, (feature % 3) << 62 | feature << 20);
+                    threads[group as usize % 2].add(&[key], label, group);
+                    let (count, groups) = plain.entry((key, 2 - label)).or_insert((0, 0));
+                    *count += 1;
+                    *groups |= group_bit(group);
+                }
+                tally.count(&mut threads.each_mut()).unwrap();
+            }
+            tally.renumber(&[2, 1, 0]);
+            let counted = tally.features().flat_map(|(key, cells)| {
+                cells.iter().map(move |cell| ((key, cell.label()), (cell.count, cell.groups)))
+            });
+            prop_assert_eq!(counted.collect::<Vec<_>>(), Vec::from_iter(plain));
+        }
+    }
+
+    #[test]
+    fn a_count_that_overflows_is_an_error() {
+        let mut tally = Tally::default();
+        let mut add = || tally.add([(Key(0), 0, u32::MAX)].into_iter());
+        assert!(add().is_ok());
+        assert!(matches!(add(), Err(Error::TooLarge)));
+    }
+}
