@@ -99,9 +99,9 @@ pub fn lines(path: &Path, encoding: Option<Encoding>) -> Result<Vec<String>> {
 }
 
 /// Every text that a reader has, in the form that `keep` gives it.
-pub fn texts<C: Default + Extend<String> + Send>(
+pub fn texts<T, C: Default + Extend<T> + Send>(
     mut reader: Reader,
-    keep: fn(&str) -> String,
+    keep: fn(&str) -> T,
 ) -> Result<C> {
     let mut texts = C::default();
     let bar = progress(&reader, "Reading");

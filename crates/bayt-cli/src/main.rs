@@ -5,11 +5,11 @@
 
 mod command;
 mod input;
-mod judge;
 mod log;
 mod model_file;
-mod scoring;
+mod results;
 mod settings;
+mod verdicts;
 
 use std::{io, num::NonZeroUsize, process::ExitCode};
 

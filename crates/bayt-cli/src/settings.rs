@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow};
 use bayt_core::{Counting, Priors, Settings, Variant};
 use clap::ValueEnum;
 
@@ -21,6 +21,9 @@ pub struct ModelArgs {
     /// Keep at most this many features
     #[arg(long, value_name = "N")]
     max_features: Option<NonZeroUsize>,
+    /// fitted, uniform, or each label's share, such as spam=0.4,ham=0.6 [default: fitted]
+    #[arg(long, value_parser = priors)]
+    priors: Option<Priors>,
     /// Rows that share this column's value, such as a poem, are held out together
     #[arg(long, value_name = "COL")]
     pub group: Option<String>,
@@ -44,14 +47,11 @@ pub struct ModelArgs {
     /// Drop features counted fewer times than this
     #[arg(long, value_name = "N", help_heading = CLASSIC)]
     min_count: Option<u64>,
-    /// fitted, uniform, or each label's share, such as spam=0.4,ham=0.6 [default: fitted]
-    #[arg(long, value_parser = priors, help_heading = CLASSIC)]
-    priors: Option<Priors>,
 }
 
 const CLASSIC: &str = "Options for --preset classic";
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Preset {
     Auto,
     Classic,
@@ -73,16 +73,8 @@ enum CountName {
 }
 
 impl ModelArgs {
-    /// The preset's name, as the command line spells it.
-    pub fn preset(&self) -> String {
-        self.preset.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
-
     /// The settings asked for. `input` says how to read the stop words.
     pub fn settings(&self, input: &InputArgs) -> Result<Settings> {
-        if let Some(flag) = self.classic_flag().filter(|_| self.preset != Preset::Classic) {
-            bail!("{flag} needs --preset classic; {} chooses its own features", self.preset());
-        }
         let mut settings = match self.preset {
             Preset::Auto => Settings::auto(),
             Preset::Classic => Settings::classic(),
@@ -98,22 +90,15 @@ impl ModelArgs {
         settings = set(settings, self.word_ngrams.clone(), Settings::word_ngrams);
         settings = set(settings, self.char_ngrams.clone(), Settings::char_ngrams);
         settings = set(settings, self.min_count, Settings::min_count);
-        Ok(set(settings, self.priors.clone(), Settings::priors))
+        set(settings, self.priors.clone(), Settings::priors).checked().map_err(in_flags)
     }
+}
 
-    /// The first flag given that only `classic` takes.
-    fn classic_flag(&self) -> Option<&'static str> {
-        let flags = [
-            ("--variant", self.variant.is_some()),
-            ("--count", self.count.is_some()),
-            ("--word-ngrams", self.word_ngrams.is_some()),
-            ("--char-ngrams", self.char_ngrams.is_some()),
-            ("--stop-words", self.stop_words.is_some()),
-            ("--min-count", self.min_count.is_some()),
-            ("--priors", self.priors.is_some()),
-        ];
-        flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
-    }
+/// An error of the library's, in which a setting is called by its flag.
+pub fn in_flags(error: bayt_core::Error) -> Error {
+    let bayt_core::Error::Setting(setting) = error else { return error.into() };
+    let flag = if setting.name == "counting" { "count" } else { setting.name };
+    anyhow!("--{} {}", flag.replace('_', "-"), setting.problem)
 }
 
 impl From<VariantName> for Variant {

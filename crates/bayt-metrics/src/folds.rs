@@ -61,6 +61,27 @@ impl CrossValidation {
             folds: folds.iter().map(Fold::of).collect(),
         })
     }
+
+    /// Takes each [`Spread::mean`] from one evaluation of all the folds' rows together.
+    ///
+    /// Means over folds mislead where folds are small: one of a single row has a baseline of
+    /// 100%, and a balanced accuracy that ignores every other label.
+    #[must_use]
+    pub fn pooled(mut self, all: &Evaluation) -> Self {
+        for (spread, figure) in [
+            (Some(&mut self.accuracy), Some(all.accuracy)),
+            (Some(&mut self.baseline_accuracy), Some(all.baseline_accuracy)),
+            (Some(&mut self.balanced_accuracy), Some(all.balanced_accuracy)),
+            (Some(&mut self.macro_f1), Some(all.macro_f1)),
+            (self.log_loss.as_mut(), all.log_loss),
+            (self.calibration_error.as_mut(), all.calibration_error),
+        ] {
+            if let Some((spread, figure)) = spread.zip(figure) {
+                spread.mean = figure;
+            }
+        }
+        self
+    }
 }
 
 /// One fold's main figures, as defined on [`Evaluation`].
@@ -92,7 +113,7 @@ impl Fold {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Spread {
-    /// The plain mean.
+    /// The plain mean, or the [pooled](CrossValidation::pooled) figure.
     pub mean: f64,
     /// The sample standard deviation (over n − 1); `None` for a single fold.
     pub std_dev: Option<f64>,

@@ -1,79 +1,113 @@
 //! The result of `bayt cv`.
 
-use bayt_metrics::CrossValidation;
-use serde::Serialize;
+use bayt_core::Preset;
+use bayt_eval::Validation;
+use bayt_metrics::{CrossValidation, Evaluation, Spread};
+use serde::{Serialize, Serializer};
 
 use crate::Report;
-use crate::format::{Figure, count, counted, decimal, percent};
+use crate::figures::Figures;
+use crate::format::{count, counted, decimal, percent, unit};
 use crate::table::{Table, right};
 use crate::terminal::{DIM, Screen, fence};
 
+/// More folds than this are too small for their own figures to say anything.
+const SHOWN_FOLDS: usize = 20;
+
 /// A cross-validation's figures.
 #[derive(Debug, Clone, Serialize)]
-pub struct CvReport {
+pub struct CvReport<'a> {
     /// The data's name.
     pub data: String,
     /// The preset that was trained.
-    pub preset: String,
+    #[serde(serialize_with = "crate::format::as_string")]
+    pub preset: Preset,
     /// The seed that dealt the folds.
-    pub seed: u64,
+    pub seed: u32,
     /// The column whose groups were kept together.
     pub group: Option<String>,
     /// The column whose groups got one verdict each; the figures then count groups.
     pub by: Option<String>,
-    /// The figures, whose keys stand at the top level in JSON.
-    #[serde(flatten)]
-    pub summary: CrossValidation,
+    /// The findings, whose keys stand at the top level in JSON.
+    #[serde(flatten, serialize_with = "findings")]
+    pub validation: Validation<'a>,
 }
 
-impl Report for CvReport {
+impl Report for CvReport<'_> {
     fn text(&self) -> String {
-        let CrossValidation { rows, folds, .. } = &self.summary;
-        let (unit, units) = if self.by.is_some() { ("group", "Groups") } else { ("row", "Rows") };
-        let (data, rows) = (fence(&self.data), counted(*rows, unit));
         let mut screen = Screen::default();
-        screen.heading(&format!("{} on {data}: {rows} in {} folds", self.preset, folds.len()));
-        screen.figures(self.headline());
-
-        let mut table = Table::new(
-            ["Fold", units, "Accuracy", "Macro F1", "Log loss", "Calibration error"].map(right),
-        );
-        for (number, fold) in (1..).zip(folds) {
-            table.row([
-                count(number),
-                count(fold.rows),
-                percent(fold.accuracy),
-                percent(fold.macro_f1),
-                decimal(fold.log_loss),
-                decimal(fold.calibration_error),
-            ]);
-        }
-        screen.section("Folds", &table);
-
-        let groups = self.group.as_ref().map(|g| format!(", and rows with the same {},", fence(g)));
-        let kept = format!("Repeated texts{} share a fold", groups.unwrap_or_default());
+        screen.heading(&self.subject());
+        self.figures().show(&mut screen);
+        screen.section("Folds", &self.fold_table());
         screen.gap();
-        screen.line(DIM, &format!("± is one standard deviation. {kept} (seed {}).", self.seed));
+        self.method().iter().for_each(|sentence| screen.line(DIM, sentence));
         screen.finish()
     }
 }
 
-impl CvReport {
-    fn headline(&self) -> impl Iterator<Item = Figure> {
-        let s = &self.summary;
-        let (percent, decimal): (fn(_) -> _, fn(_) -> _) = (percent, decimal);
-        let figures = [
-            ("Accuracy", Some(s.accuracy), percent),
-            ("Baseline", Some(s.baseline_accuracy), percent),
-            ("Macro F1", Some(s.macro_f1), percent),
-            ("Balanced accuracy", Some(s.balanced_accuracy), percent),
-            ("Log loss", s.log_loss, decimal),
-            ("Calibration error", s.calibration_error, decimal),
-        ];
-        figures.into_iter().filter_map(|(name, spread, show)| {
-            let spread = spread?;
-            let [mean, min, max] = [spread.mean, spread.min, spread.max].map(Some).map(show);
-            Some(Figure::new(name, mean, format!("± {}  ({min} to {max})", show(spread.std_dev))))
-        })
+impl CvReport<'_> {
+    pub(crate) fn subject(&self) -> String {
+        let Validation { pooled, folds, .. } = &self.validation;
+        let (data, rows) = (fence(&self.data), counted(pooled.rows, unit(&self.by)));
+        format!("{} on {data}: {rows} in {} folds", self.preset, folds.len())
     }
+
+    pub(crate) fn figures(&self) -> Figures<'_> {
+        Figures::new(&self.validation.pooled, unit(&self.by), prior_only(&self.validation))
+    }
+
+    pub(crate) fn method(&self) -> [String; 2] {
+        let groups = self.group.as_ref().map(|g| format!(", and rows with the same {},", fence(g)));
+        [
+            "The figures are those of all the held-out predictions together.".into(),
+            format!(
+                "Repeated texts{} share a fold (seed {}).",
+                groups.unwrap_or_default(),
+                self.seed
+            ),
+        ]
+    }
+
+    /// Each fold's figures; no rows if the folds are many.
+    pub(crate) fn fold_table(&self) -> Table {
+        let units = if self.by.is_some() { "Groups" } else { "Rows" };
+        let mut table = Table::new(
+            ["Fold", units, "Accuracy", "Macro F1", "Log loss", "Calibration error"].map(right),
+        );
+        let all = summary(&self.validation);
+        if all.folds.len() > SHOWN_FOLDS {
+            return table;
+        }
+        for (number, fold) in (1..).zip(&all.folds) {
+            let shares = [fold.accuracy, fold.macro_f1].map(percent);
+            let losses = [fold.log_loss, fold.calibration_error].map(decimal);
+            table.row([[number, fold.rows].map(count), shares, losses].concat());
+        }
+        let deviation = |spread: Option<Spread>| spread?.std_dev;
+        let shares = [all.accuracy, all.macro_f1].map(Some).map(deviation).map(percent);
+        let losses = [all.log_loss, all.calibration_error].map(deviation).map(decimal);
+        table.styled_row(DIM, [["std dev", ""].map(String::from), shares, losses].concat());
+        table
+    }
+}
+
+fn summary(validation: &Validation) -> CrossValidation {
+    let spread = CrossValidation::of(&validation.folds).expect("there are at least two folds");
+    spread.pooled(&validation.pooled)
+}
+
+fn prior_only(validation: &Validation) -> u64 {
+    validation.verdicts.iter().filter(|verdict| verdict.is_prior).count() as u64
+}
+
+fn findings<S: Serializer>(validation: &Validation, serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Findings<'a> {
+        #[serde(flatten)]
+        summary: CrossValidation,
+        prior_only_rows: u64,
+        pooled: &'a Evaluation,
+    }
+    let (summary, prior_only_rows) = (summary(validation), prior_only(validation));
+    Findings { summary, prior_only_rows, pooled: &validation.pooled }.serialize(serializer)
 }

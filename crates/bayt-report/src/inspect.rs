@@ -1,6 +1,8 @@
 //! The result of `bayt inspect`.
 
-use serde::{Serialize, Serializer};
+use bayt_core::{LabelSummary, Model, Summary, TellingWord};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::{Value, json};
 
 use crate::Report;
 use crate::format::{Figure, bytes, count, decimal, excerpt, percent_of};
@@ -10,97 +12,98 @@ use crate::terminal::{FOR, PLAIN, Screen, bar, fence};
 const WORD_LENGTH: usize = 30;
 
 /// What a model is made of.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone)]
 pub struct InspectReport {
-    /// The model file's name.
-    pub model: String,
-    /// The preset that it was trained with.
-    pub preset: String,
-    /// Each setting and its value, in order. In JSON they form an object.
-    #[serde(serialize_with = "as_object")]
-    pub settings: Vec<(String, String)>,
-    /// The rows that it was trained on.
-    pub rows: u64,
-    /// The features that it knows.
-    pub features: u64,
-    /// The weights that it stores.
-    pub weights: u64,
-    /// The size of its file.
-    pub file_bytes: u64,
-    /// Its labels.
-    pub labels: Vec<LabelSummary>,
+    name: String,
+    summary: Summary,
+    file_bytes: u64,
 }
 
-/// What a model learned of one label.
-#[derive(Debug, Clone, Serialize)]
-pub struct LabelSummary {
-    /// The label.
-    pub label: String,
-    /// Its training rows.
-    pub rows: u64,
-    /// The tokens in those rows.
-    pub tokens: u64,
-    /// The words that most point to it, the most telling first.
-    pub telling_words: Vec<TellingWord>,
-}
-
-/// A word that points to a label.
-#[derive(Debug, Clone, Serialize)]
-pub struct TellingWord {
-    /// The word.
-    pub word: String,
-    /// How telling it is; higher is more.
-    pub score: f64,
+impl InspectReport {
+    /// Describes the model called `name`, with each label's `top` most telling words.
+    pub fn new(name: impl Into<String>, model: &Model, top: usize) -> Self {
+        let file_bytes = model.as_bytes().len() as u64;
+        Self { name: name.into(), summary: model.summary(top), file_bytes }
+    }
 }
 
 impl Report for InspectReport {
     fn text(&self) -> String {
-        let mut screen = Screen::default();
-        screen.heading(&format!("{}: preset {}", fence(&self.model), self.preset));
+        let (summary, mut screen) = (&self.summary, Screen::default());
+        screen.heading(&format!("{}: preset {}", fence(&self.name), summary.preset));
         screen.figures([
-            Figure::new("Labels", count(self.labels.len() as u64), ""),
-            Figure::new("Training rows", count(self.rows), ""),
-            Figure::new("Features", count(self.features), ""),
-            Figure::new("Weights", count(self.weights), ""),
+            Figure::new("Labels", count(summary.labels.len() as u64), ""),
+            Figure::new("Training rows", count(summary.n_rows), ""),
+            Figure::new("Features", count(summary.n_features as u64), ""),
+            Figure::new("Weights", count(summary.n_weights as u64), ""),
             Figure::new("File size", bytes(self.file_bytes), ""),
         ]);
 
         let mut settings = Table::new([left(""), left("")]);
-        for (setting, value) in &self.settings {
-            settings.row([setting.clone(), value.clone()]);
+        for (setting, value) in &summary.settings {
+            settings.row([setting.to_string(), value.clone()]);
         }
         screen.section("Settings", &settings);
 
         let mut labels =
             Table::new([left("Label"), right("Rows"), right("Share"), right("Tokens")]);
-        for LabelSummary { label, rows, tokens, .. } in &self.labels {
-            labels.row([label.clone(), count(*rows), percent_of(*rows, self.rows), count(*tokens)]);
+        for LabelSummary { name, n_rows, n_tokens, .. } in &summary.labels {
+            let share = percent_of(*n_rows, summary.n_rows);
+            labels.row([name.clone(), count(*n_rows), share, count(*n_tokens)]);
         }
         screen.section("Labels", &labels);
 
-        for label in &self.labels {
+        for label in &summary.labels {
             let mut words = Table::new([left(""), right(""), left("")]);
-            for (word, score, strength) in label.words() {
+            for (word, score, strength) in telling_words(label) {
                 let word = styled(PLAIN, word);
                 words.row([word, styled(PLAIN, decimal(score)), styled(FOR, bar(strength))]);
             }
-            screen.section(&format!("Telling words of {}", fence(&label.label)), &words);
+            screen.section(&format!("Telling words of {}", fence(&label.name)), &words);
         }
         screen.finish()
     }
 }
 
-impl LabelSummary {
-    /// Each telling word with its score, and that score beside the best, from 0 to 1.
-    pub(crate) fn words(&self) -> impl Iterator<Item = (String, f64, f64)> {
-        let best = self.telling_words.iter().map(|word| word.score).fold(0.0, f64::max);
-        self.telling_words.iter().map(move |&TellingWord { ref word, score }| {
-            let strength = if score > 0.0 { (score / best).min(1.0) } else { 0.0 };
-            (excerpt(word, WORD_LENGTH), score, strength)
-        })
+impl Serialize for InspectReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let summary = &self.summary;
+        let word = |word: &TellingWord| json!({"word": word.word, "score": word.score});
+        let label = |label: &LabelSummary| {
+            Object(vec![
+                ("label", json!(label.name)),
+                ("rows", json!(label.n_rows)),
+                ("tokens", json!(label.n_tokens)),
+                ("telling_words", label.words.iter().map(word).collect::<Value>()),
+            ])
+        };
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("model", &self.name)?;
+        map.serialize_entry("preset", &summary.preset.to_string())?;
+        map.serialize_entry("settings", &Object(summary.settings.clone()))?;
+        map.serialize_entry("rows", &summary.n_rows)?;
+        map.serialize_entry("features", &summary.n_features)?;
+        map.serialize_entry("weights", &summary.n_weights)?;
+        map.serialize_entry("file_bytes", &self.file_bytes)?;
+        map.serialize_entry("labels", &Vec::from_iter(summary.labels.iter().map(label)))?;
+        map.end()
     }
 }
 
-fn as_object<S: Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+/// Each telling word with its score, and that score beside the best, from 0 to 1.
+pub(crate) fn telling_words(label: &LabelSummary) -> impl Iterator<Item = (String, f64, f64)> {
+    let best = label.words.iter().map(|word| word.score).fold(0.0, f64::max);
+    label.words.iter().map(move |&TellingWord { ref word, score, .. }| {
+        let strength = if score > 0.0 { (score / best).min(1.0) } else { 0.0 };
+        (excerpt(word, WORD_LENGTH), score, strength)
+    })
+}
+
+/// A JSON object whose keys keep their order.
+struct Object<T>(Vec<(&'static str, T)>);
+
+impl<T: Serialize> Serialize for Object<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
 }

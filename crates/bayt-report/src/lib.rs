@@ -1,27 +1,19 @@
 //! Renders bayt's results as terminal text, JSON and HTML.
 //!
-//! Each command fills in one plain struct, and this crate does all the wording and layout. It
-//! knows nothing of models or files, nor of how the results were computed. Labels, ids and texts
-//! always stay text: they cannot steer a terminal or add markup to a page.
+//! This crate does all the wording and layout. It knows nothing of files, tables or command
+//! lines. Labels, ids and texts always stay text: they cannot steer a terminal or add markup to a
+//! page.
 //!
 //! ```
-//! use bayt_metrics::{Evaluator, Outcome};
-//! use bayt_report::{EvaluateReport, Report};
+//! use bayt_core::Model;
+//! use bayt_report::{ExplainReport, Report};
 //!
-//! let mut evaluator = Evaluator::new(["ham", "spam"])?;
-//! evaluator.add(Outcome { actual: "ham", predicted: "ham" }, &[0.9, 0.1])?;
-//! let report = EvaluateReport {
-//!     model: "spam.bayt".into(),
-//!     data: "test.csv".into(),
-//!     by: None,
-//!     seen_rows: 0,
-//!     prior_only_rows: 0,
-//!     evaluation: evaluator.finish()?,
-//! };
-//! assert!(report.text().contains("100.0%"));
-//! assert!(report.json().contains(r#""accuracy": 1.0"#));
-//! assert!(report.html(&[], &[]).starts_with("<!DOCTYPE html>"));
-//! # Ok::<(), bayt_metrics::Error>(())
+//! let model = Model::train([("win cash now", "spam"), ("lunch at noon", "ham")])?;
+//! let report = ExplainReport::new(&model, "Cash, please");
+//! assert!(report.plain().starts_with("Verdict: spam"));
+//! assert!(report.json().contains(r#""verdict": "spam""#));
+//! assert!(report.html().starts_with("<!DOCTYPE html>"));
+//! # Ok::<(), bayt_core::Error>(())
 //! ```
 
 mod audit;
@@ -29,6 +21,7 @@ mod compare;
 mod cv;
 mod evaluate;
 mod explain;
+mod figures;
 mod format;
 mod html;
 mod inspect;
@@ -43,11 +36,12 @@ pub use audit::AuditReport;
 pub use bayt_metrics::{Conflict, FileAudit, IdProblems, LabelCount, Overlap};
 pub use compare::{CompareReport, Difference};
 pub use cv::CvReport;
-pub use evaluate::{EvaluateReport, Mistake};
-pub use explain::{ExplainReport, LabelScore, Piece};
+pub use evaluate::EvaluateReport;
+pub use explain::ExplainReport;
 pub use format::counted;
-pub use inspect::{InspectReport, LabelSummary, TellingWord};
+pub use inspect::InspectReport;
 pub use sanitize::sanitize;
+pub use terminal::list;
 
 /// A command's result, ready to be shown.
 pub trait Report: serde::Serialize {
@@ -55,9 +49,24 @@ pub trait Report: serde::Serialize {
     /// removes where they are not wanted.
     fn text(&self) -> String;
 
+    /// The [`text`](Self::text) without colour.
+    fn plain(&self) -> String {
+        anstream::adapter::strip_str(&self.text()).to_string()
+    }
+
     /// The result as one JSON object and a line end. A number that is not finite is `null`.
     fn json(&self) -> String {
         sanitize::json(self)
+    }
+
+    /// Writes the [`json`](Self::json). An explanation does so without holding it in memory.
+    ///
+    /// # Errors
+    ///
+    /// If the write fails.
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(self.json().as_bytes())?;
+        out.flush()
     }
 
     /// Writes the JSON or the text to standard output. Text is coloured only on a terminal, and
@@ -67,9 +76,11 @@ pub trait Report: serde::Serialize {
     ///
     /// If the write fails, as it does on a closed pipe.
     fn print(&self, json: bool) -> io::Result<()> {
-        let output = if json { self.json() } else { self.text() };
+        if json {
+            return self.write_json(&mut io::stdout().lock());
+        }
         let mut stdout = anstream::stdout().lock();
-        stdout.write_all(output.as_bytes())?;
+        stdout.write_all(self.text().as_bytes())?;
         stdout.flush()
     }
 }

@@ -1,5 +1,7 @@
 //! Keeps the data from steering whatever displays it.
 
+use std::io::{self, BufWriter, Write};
+
 use serde::Serialize;
 
 /// Replaces each control character and bidi override with a visible escape.
@@ -24,20 +26,42 @@ pub fn sanitize(text: &str) -> String {
 
 /// Indented JSON that decodes to the data unchanged, yet is safe to print.
 pub(crate) fn json(value: &(impl Serialize + ?Sized)) -> String {
-    let json = serde_json::to_string_pretty(value).expect("reports have only string keys");
-    let mut clean = String::with_capacity(json.len() + 1);
-    // Within strings serde_json has escaped all below the space, so what is left there is layout.
-    for c in json.chars() {
-        if c > ' ' && steers(c) {
-            clean += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            clean.push(c);
-        }
-    }
-    clean + "\n"
+    let mut json = Vec::new();
+    write_json(value, &mut json).expect("reports have only string keys");
+    String::from_utf8(json).expect("JSON is UTF-8")
 }
 
-/// Controls, line and paragraph separators, and bidi embeddings, overrides and isolates.
+/// Writes what [`json`] gives, without holding it all.
+pub(crate) fn write_json(value: &(impl Serialize + ?Sized), out: impl Write) -> io::Result<()> {
+    let mut out = Escaping(BufWriter::new(out));
+    serde_json::to_writer_pretty(&mut out, value)?;
+    out.write_all(b"\n")?;
+    out.flush()
+}
+
+/// Escapes what steers in JSON. It relies on serde_json's writing whole characters.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut rest = str::from_utf8(bytes).map_err(io::Error::other)?;
+        // Within strings serde_json has escaped all below the space, so what is left is layout.
+        while let Some((at, c)) = rest.char_indices().find(|&(_, c)| c > '~' && steers(c)) {
+            write!(self.0, "{}\\u{:04x}", &rest[..at], u32::from(c))?;
+            rest = &rest[at + c.len_utf8()..];
+        }
+        self.0.write_all(rest.as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Controls, line and paragraph separators, bidi embeddings, overrides and isolates, and the two
+/// code points that no XML file may hold.
 fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }

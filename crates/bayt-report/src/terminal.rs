@@ -105,7 +105,7 @@ pub fn fence(text: &str) -> String {
     }
 }
 
-/// Up to `limit` names, each fenced so that the list keeps its order.
+/// Up to `limit` names between commas, in an order that right-to-left names do not disturb.
 pub fn list(mut names: impl Iterator<Item = impl AsRef<str>>, limit: usize) -> String {
     let mut shown: Vec<_> = names.by_ref().take(limit).map(|name| fence(name.as_ref())).collect();
     shown.extend(names.next().map(|_| "…".into()));

@@ -2,38 +2,47 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use bayt_core::{Model, Settings, Trainer};
-use bayt_corpus::{Columns, SplitOptions, Table};
-use bayt_metrics::{CrossValidation, Evaluation};
-use bayt_report::{CvReport, Report};
+use anyhow::{Error, Result, anyhow};
+use bayt_corpus::{Batch, Columns, Need, Reader};
+use bayt_eval::{CrossValidator, Example};
+use bayt_report::CvReport;
 
 use crate::{
     input::{self, InputArgs},
-    judge::Judge,
     log,
-    scoring::{Row, Scoring},
-    settings::ModelArgs,
+    results::{self, Page, Rows},
+    settings::{self, ModelArgs},
+    verdicts::{By, PriorOnly},
 };
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  bayt cv verses.csv --folds 10 --group poem")]
+#[command(after_help = "Examples:
+  bayt cv verses.csv --folds 10 --group poem
+  bayt cv novels/ --folds 3 -o held-out.csv --html cv.html")]
 pub struct Args {
     /// Labelled texts, or - for standard input
     data: PathBuf,
     /// The number of parts, each of which is held out in turn
-    #[arg(long, default_value_t = 5)]
+    #[arg(long, default_value_t = CrossValidator::FOLDS)]
     folds: usize,
     /// The same seed deals the same folds
-    #[arg(long, default_value_t = SplitOptions::default().seed)]
+    #[arg(long, default_value_t = CrossValidator::SEED)]
     seed: u32,
     /// Like --group, and give one verdict for each group
     #[arg(long, value_name = "COL", conflicts_with = "group")]
     by: Option<String>,
+    /// Write every held-out prediction, as id,label,probability,truth,fold
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Start that file with the mark that Excel needs in order to read UTF-8
+    #[arg(long, requires = "output")]
+    bom: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Also write a page with charts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -41,57 +50,75 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    input::inputs([&args.data].into_iter().chain(&args.model.stop_words))?;
+    let mut used = input::inputs([&args.data].into_iter().chain(&args.model.stop_words))?;
     let settings = args.model.settings(&args.input)?;
-    // Bad settings are refused here, so that no fold gets the blame.
-    Trainer::new(settings.clone())?;
+    let table = args.output.as_ref().map(|path| Rows::create(path, &used, args.bom)).transpose()?;
+    used.extend(args.output.as_deref());
+    let page = Page::create(args.html.as_deref(), &used)?;
 
-    let (data, group) =
-        (input::name(&args.data), args.by.as_deref().or(args.model.group.as_deref()));
-    let table =
-        Table::read(&args.data, &args.input.options(), &Columns::training().with_extras(group))?;
-    let folds = table.folds(args.folds, args.seed, group)?;
-    let (texts, groups) = (table.texts(), group.map(|name| table.column(name)).transpose()?);
-    let row = |index: usize| Row {
-        id: groups.as_ref().map_or("", |groups| groups[index]),
-        text: texts[index],
-        label: table.label(index),
-        line: table.lines()[index],
-        ..Row::default()
-    };
+    let (data, group) = (input::name(&args.data), args.by.clone().or(args.model.group.clone()));
+    let batches = read(args, &group)?;
+    let rows = || batches.iter().flat_map(|batch| (0..batch.len()).map(move |row| (batch, row)));
+    let lines = Vec::from_iter(rows().map(|(batch, row)| batch.line(row)));
+    let examples = Vec::from_iter(rows().map(|(batch, row)| Example {
+        text: batch.text(row),
+        label: batch.label(row),
+        group: if group.is_some() { batch.extra(0, row) } else { "" },
+        id: batch.id(row),
+    }));
 
-    let mut evaluations = Vec::new();
-    for fold in 0..args.folds {
-        let (test, train): (Vec<_>, Vec<_>) =
-            (0..table.len()).partition(|&index| folds[index] == fold);
-        let (test, name) =
-            (Vec::from_iter(test.into_iter().map(row)), format!("fold {}", fold + 1));
-        let spinner = log::progress(&format!("Holding out {name} of {}", args.folds), None);
-        let model = learn(&settings, train.into_iter().map(row))
-            .with_context(|| format!("{data}: without {name}"))?;
-        drop(spinner);
-        evaluations.push(judge(&model, &data, args.by.as_deref(), &test)?);
+    let (preset, by_group) = (settings.preset, args.by.is_some());
+    let validator =
+        CrossValidator::new(settings).folds(args.folds).seed(args.seed).by_group(by_group);
+    let bar = log::progress("Holding out each fold", Some(args.folds as u64));
+    let by = By { file: &data, column: group.as_deref().unwrap_or_default() };
+    let validation = validator
+        .run_with_progress(&examples, || bar.inc(1))
+        .map_err(|error| locate(error, &by, &examples, &lines))?;
+    drop(bar);
+
+    let unknown = validation.verdicts.iter().filter(|verdict| verdict.is_prior);
+    PriorOnly::on(unknown.map(|verdict| lines[verdict.row])).warn(&data, by_group);
+    if let Some(table) = table {
+        table.header(&["id", "label", "probability", "truth", "fold"])?;
+        table.write_each(&validation.verdicts, |row, verdict| {
+            let example = examples[verdict.row];
+            row.text(if by_group { example.group } else { example.id });
+            row.text(verdict.label);
+            row.number(verdict.probability);
+            row.text(example.label);
+            row.count(verdict.fold as u64 + 1);
+        })?;
+        table.commit()?;
     }
-
-    let report = CvReport {
-        data,
-        preset: args.model.preset(),
-        seed: args.seed.into(),
-        group: group.map(str::to_owned),
-        by: args.by.clone(),
-        summary: CrossValidation::of(&evaluations)?,
-    };
-    Ok(report.print(args.json)?)
+    let report = CvReport { data, preset, seed: args.seed, group, by: args.by.clone(), validation };
+    page.write(|| report.html())?;
+    results::print(&report, args.json, &[&args.output, &args.html])
 }
 
-fn learn<'a>(settings: &Settings, mut rows: impl Iterator<Item = Row<'a>>) -> Result<Model> {
-    let mut trainer = Trainer::new(settings.clone())?;
-    rows.try_for_each(|row| trainer.add_in_group(row.text, row.label, row.id))?;
-    Ok(trainer.finish()?)
+fn read(args: &Args, group: &Option<String>) -> Result<Vec<Batch>> {
+    let mut columns = Columns::training().with_extras(group);
+    if args.output.is_some() {
+        columns.id = Need::Optional;
+    }
+    let mut reader = Reader::open(&args.data, &args.input.options(), &columns)?;
+    Ok(std::iter::from_fn(|| reader.next_batch().transpose()).collect::<Result<_, _>>()?)
 }
 
-fn judge(model: &Model, data: &str, by: Option<&str>, rows: &[Row]) -> Result<Evaluation> {
-    let mut scoring = Scoring::new(model, data, by, Judge::new(model)?);
-    scoring.add(rows)?;
-    Ok(scoring.finish()?.0.evaluator.finish()?)
+/// Words an error in terms of the file and the flags.
+fn locate(error: bayt_eval::Error, by: &By, examples: &[Example], lines: &[u64]) -> Error {
+    use bayt_eval::Error::*;
+    let (file, label) = (by.file, |row: usize| (examples[row].label, lines[row]));
+    match error {
+        Row { row, cause } => anyhow!("{file}:{}: {cause}", lines[row]),
+        NoGroup { row } => by.no_group(lines[row]),
+        MixedGroup { first_row, row } => {
+            by.mixed(examples[row].group, "label", label(row), label(first_row))
+        }
+        Folds { .. } => anyhow!("{file}: --{error}"),
+        Fold { fold, cause } => {
+            settings::in_flags(cause).context(format!("{file}: without fold {}", fold + 1))
+        }
+        other => anyhow!("{file}: {other}"),
+    }
 }

@@ -3,16 +3,16 @@
 use std::{collections::HashSet, path::PathBuf};
 
 use anyhow::{Context, Result};
-use bayt_core::Model;
-use bayt_corpus::{Columns, Labels, Output, Reader, is_stdout, text_key};
-use bayt_report::{EvaluateReport, Mistake, Report};
+use bayt_core::fingerprint;
+use bayt_corpus::{Columns, Labels, Reader};
+use bayt_eval::{Example, Judge, Scorer};
+use bayt_report::EvaluateReport;
 
-use super::{explain, inspect};
 use crate::{
     input::{self, InputArgs},
-    judge::{Judge, WrongRow},
     model_file,
-    scoring::{Row, Scoring},
+    results::{self, Page},
+    verdicts::{By, Grouped, PriorOnly},
 };
 
 #[derive(clap::Args)]
@@ -39,65 +39,56 @@ pub struct Args {
     input: InputArgs,
 }
 
-/// As many as make a good tag cloud.
-const TELLING_WORDS: usize = 30;
-
 pub fn run(args: &Args) -> Result<()> {
     let inputs = input::inputs([&args.model, &args.data].into_iter().chain(&args.unseen))?;
-    let page = args.html.as_ref().map(|path| Output::create(path, &inputs)).transpose()?;
+    let page = Page::create(args.html.as_deref(), &inputs)?;
     let model = model_file::load(&args.model)?;
 
     let columns = Columns::evaluation().with_extras(&args.by);
-    let (reader, seen): (_, HashSet<String>) = match &args.unseen {
+    let (reader, seen): (_, HashSet<u64>) = match &args.unseen {
         Some(train) => {
             let train = args.input.open(train, &input::text_only().of_second_file())?;
-            (
-                args.input.open(&args.data, &columns)?,
-                input::texts(train, |text| text_key(text).into())?,
-            )
+            (args.input.open(&args.data, &columns)?, input::texts(train, fingerprint)?)
         }
         None => (Reader::open(&args.data, &args.input.options(), &columns)?, HashSet::new()),
     };
     let is_seen =
-        |text: &str| !seen.is_empty() && !text.is_empty() && seen.contains(&*text_key(text));
+        |text: &str| !seen.is_empty() && !text.is_empty() && seen.contains(&fingerprint(text));
     let mut reader = reader.with_labels(Labels::of_model(model.labels()));
 
     let data = reader.name().to_owned();
-    let mut scoring = Scoring::new(&model, &data, args.by.as_deref(), Judge::new(&model)?);
+    let by = args.by.as_deref().map(|column| By { file: &data, column });
+    let mut groups = by.map(|by| Grouped::new(Scorer::new(&model), by, 0));
+    let (mut judge, mut prior_only) = (Judge::new(&model), PriorOnly::default());
     let (bar, mut seen_rows) = (input::progress(&reader, "Scoring"), 0);
     input::each_batch(&mut reader, &bar, |batch| {
-        let rows = Row::all(batch, 0, args.by.is_some());
-        let rows: Vec<_> = rows.filter(|row| !is_seen(row.text)).collect();
+        let rows = Vec::from_iter((0..batch.len()).filter(|&row| !is_seen(batch.text(row))));
         seen_rows += (batch.len() - rows.len()) as u64;
-        scoring.add(&rows)
+        if let Some(groups) = &mut groups {
+            return groups.add(batch, &rows);
+        }
+        let examples = rows.iter().map(|&row| Example {
+            id: batch.id(row),
+            ..(batch.text(row), batch.label(row)).into()
+        });
+        prior_only.add(judge.add(examples)?, |place| batch.line(rows[place]));
+        Ok(())
     })?;
     drop(bar);
 
-    let (judge, unknown) = scoring.finish()?;
-    let evaluation = judge.evaluator.finish().with_context(|| match seen_rows {
+    for (group, first) in groups.map(Grouped::finish).unwrap_or_default() {
+        judge.add_verdict(&first.label, &group.prediction)?;
+    }
+    prior_only.warn(&data, false);
+    let judgement = judge.finish().with_context(|| match seen_rows {
         0 => data.clone(),
         _ => format!("{data}: every text is also in the --unseen file"),
     })?;
-    let report = EvaluateReport {
-        model: input::name(&args.model),
-        data,
-        by: args.by.clone(),
-        seen_rows,
-        prior_only_rows: unknown.count,
-        evaluation,
-    };
-    if let Some(mut page) = page {
-        let labels = inspect::labels(model.summary(TELLING_WORDS));
-        let mistakes = judge.mistakes.into_vec().into_iter().map(|row| mistake(&model, row));
-        page.put(report.html(&labels, &Vec::from_iter(mistakes)).as_bytes())?;
-        page.commit()?;
+    let (name, by) = (input::name(&args.model), args.by.clone());
+    let report = EvaluateReport { model: name, data, by, seen_rows, judgement };
+    if args.json {
+        report.untaught().inspect(|untaught| tracing::warn!("{untaught}"));
     }
-    if !args.html.as_deref().is_some_and(is_stdout) {
-        report.print(args.json)?;
-    }
-    Ok(())
-}
-
-fn mistake(model: &Model, WrongRow { id, text, actual }: WrongRow) -> Mistake {
-    Mistake { explanation: explain::report(model, &text, Some(&actual)), id, actual }
+    page.write(|| report.html(&model))?;
+    results::print(&report, args.json, &[&args.html])
 }

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bayt_core::Summary;
-use bayt_report::{InspectReport, LabelSummary, Report, TellingWord};
+use bayt_report::{InspectReport, Report};
 
 use crate::{input, model_file};
 
@@ -24,29 +23,5 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let model = model_file::load(&args.model)?;
-    let summary = model.summary(args.top);
-    let settings = summary.settings.iter();
-    let report = InspectReport {
-        model: input::name(&args.model),
-        preset: summary.preset.to_string(),
-        settings: settings.map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
-        rows: summary.n_rows,
-        features: summary.n_features as u64,
-        weights: summary.n_weights as u64,
-        file_bytes: model.as_bytes().len() as u64,
-        labels: labels(summary),
-    };
-    Ok(report.print(args.json)?)
-}
-
-/// What a model learned of each label.
-pub fn labels(summary: Summary) -> Vec<LabelSummary> {
-    let word = |word: bayt_core::TellingWord| TellingWord { word: word.word, score: word.score };
-    let labels = summary.labels.into_iter().map(|label| LabelSummary {
-        label: label.name,
-        rows: label.n_rows,
-        tokens: label.n_tokens,
-        telling_words: label.words.into_iter().map(word).collect(),
-    });
-    labels.collect()
+    Ok(InspectReport::new(input::name(&args.model), &model, args.top).print(args.json)?)
 }

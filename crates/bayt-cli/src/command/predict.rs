@@ -1,21 +1,17 @@
 //! `bayt predict`.
 
-use std::{
-    io::{self, IsTerminal},
-    num::NonZeroUsize,
-    path::PathBuf,
-};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::Result;
 use bayt_core::{Model, Prediction};
-use bayt_corpus::{Columns, Reader, RowEncoder, TableWriter, is_stdout};
-use bayt_report::sanitize;
-use indicatif::ProgressBar;
+use bayt_corpus::{Columns, ReadOptions, Reader};
+use bayt_eval::Scorer;
 
 use crate::{
     input::{self, InputArgs},
     model_file,
-    scoring::{Row, Scoring, Sink},
+    results::{Part, Rows},
+    verdicts::{By, Grouped, PriorOnly},
 };
 
 #[derive(clap::Args)]
@@ -56,23 +52,39 @@ pub fn run(args: &Args) -> Result<()> {
     let inputs = input::inputs([&args.model, &args.data])?;
     let model = model_file::load(&args.model)?;
     let columns = Columns::prediction().with_extras(args.keep.iter().chain(&args.by));
-    let mut reader = Reader::open(&args.data, &args.input.options(), &columns)?;
+    let options = ReadOptions { live: true, ..args.input.options() };
+    let mut reader = Reader::open(&args.data, &options, &columns)?;
 
-    let writer = TableWriter::create(&args.output, &inputs, args.bom)?;
-    let on_screen = is_stdout(&args.output) && io::stdout().is_terminal();
-    let mut table = Verdicts { args, writer, on_screen };
-    let mut header = table.start();
-    args.header(&model).iter().for_each(|name| table.text(&mut header, name));
-    header.end_row();
-    table.take(&[], header)?;
+    let table = Rows::create(&args.output, &inputs, args.bom)?;
+    table.header(&args.header(&model))?;
 
-    let mut scoring = Scoring::new(&model, reader.name(), args.by.as_deref(), table);
-    let bar = if on_screen { ProgressBar::hidden() } else { input::progress(&reader, "Labelling") };
+    let (file, scorer) = (reader.name().to_owned(), Scorer::new(&model));
+    let by = args.by.as_deref().map(|column| By { file: &file, column });
+    let mut groups = by.map(|by| Grouped::new(scorer, by, args.keep.len()));
+    let mut prior_only = PriorOnly::default();
+    let bar = Rows::progress(Some(&table), &reader, "Labelling");
     input::each_batch(&mut reader, &bar, |batch| {
-        scoring.add(&Vec::from_iter(Row::all(batch, args.keep.len(), args.by.is_some())))
+        if let Some(groups) = &mut groups {
+            return groups.add(batch, &Vec::from_iter(0..batch.len()));
+        }
+        let add = |part: &mut Part, row: usize, verdict: &Prediction| {
+            args.cells(part, batch.id(row), verdict);
+            (0..args.keep.len()).for_each(|extra| part.text(batch.extra(extra, row)));
+            part.end_row();
+        };
+        let texts = Vec::from_iter((0..batch.len()).map(|row| batch.text(row)));
+        let unknown = scorer.stream(&texts, || table.part(), add, |_, part| table.write(part))?;
+        prior_only.add(unknown, |row| batch.line(row));
+        Ok(())
     })?;
     drop(bar);
-    Ok(scoring.finish()?.0.writer.commit()?)
+
+    table.write_each(&groups.map(Grouped::finish).unwrap_or_default(), |row, (group, first)| {
+        args.cells(row, &group.name, &group.prediction);
+        first.kept.iter().for_each(|cell| row.text(cell));
+    })?;
+    prior_only.warn(&file, false);
+    table.commit()
 }
 
 impl Args {
@@ -92,57 +104,25 @@ impl Args {
         }
         names
     }
-}
 
-/// A [`Sink`] that writes a row for each verdict.
-struct Verdicts<'a> {
-    args: &'a Args,
-    writer: TableWriter,
-    on_screen: bool,
-}
-
-impl Verdicts<'_> {
-    /// Adds a cell from the data. Files get it unchanged, and a terminal without escape codes.
-    fn text(&self, part: &mut RowEncoder, cell: &str) {
-        if self.on_screen { part.cell(&sanitize(cell)) } else { part.cell(cell) }
-    }
-}
-
-impl Sink<'_> for Verdicts<'_> {
-    type Part = RowEncoder;
-
-    fn start(&self) -> RowEncoder {
-        self.writer.encoder()
-    }
-
-    fn add(&self, part: &mut RowEncoder, row: &Row, verdict: &Prediction) {
-        let unsure = self.args.min_confidence.is_some_and(|least| verdict.probability() < least);
-        self.text(part, row.id);
-        self.text(part, if unsure { "" } else { verdict.label() });
-        if let Some(k) = self.args.top {
+    /// Adds the cells that come before the kept ones.
+    fn cells(&self, row: &mut Part, id: &str, verdict: &Prediction) {
+        let unsure = self.min_confidence.is_some_and(|least| verdict.probability() < least);
+        row.text(id);
+        row.text(if unsure { "" } else { verdict.label() });
+        if let Some(k) = self.top {
             let top = verdict.top(k.get());
-            number(part, top[0].1);
+            row.number(top[0].1);
             for (label, probability) in top {
-                self.text(part, label);
-                number(part, probability);
+                row.text(label);
+                row.number(probability);
             }
-        } else if self.args.proba {
+        } else if self.proba {
             let probabilities = verdict.probabilities();
-            number(part, probabilities[verdict.label_index()]);
-            probabilities.into_iter().for_each(|probability| number(part, probability));
+            row.number(probabilities[verdict.label_index()]);
+            probabilities.into_iter().for_each(|probability| row.number(probability));
         }
-        row.kept.iter().for_each(|cell| self.text(part, cell));
-        part.end_row();
     }
-
-    fn take(&mut self, _: &[Row], part: RowEncoder) -> Result<()> {
-        Ok(self.writer.write(&part.into_bytes())?)
-    }
-}
-
-/// Adds the shortest digits that read back as the same number.
-fn number(part: &mut RowEncoder, value: f64) {
-    part.cell(zmij::Buffer::new().format(value));
 }
 
 fn probability(value: &str) -> Result<f64, &'static str> {

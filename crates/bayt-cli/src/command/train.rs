@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bayt_core::Trainer;
-use bayt_corpus::{Columns, Labels, Reader};
+use bayt_corpus::{Columns, Labels, Need, Reader};
 use bayt_report::counted;
 
 use crate::{
     input::{self, InputArgs},
     log, model_file,
-    settings::ModelArgs,
+    settings::{ModelArgs, in_flags},
 };
 
 #[derive(clap::Args)]
@@ -44,7 +44,10 @@ pub fn run(args: &Args) -> Result<()> {
     let mut trainer = Trainer::new(settings)?;
     let mut output = model_file::create(&args.output, &inputs)?;
 
-    let columns = Columns::training().with_extras(&args.model.group);
+    // A shard may be a few rows that each have their own label, so that is no sign of a wrong column.
+    let any_rows = Columns::new(Need::Required, Need::Required, Need::Unused);
+    let columns =
+        if args.shard { any_rows } else { Columns::training() }.with_extras(&args.model.group);
     let (mut labels, mut rows) = (Labels::default(), 0);
     for path in &args.data {
         let reader = match args.data.len() {
@@ -63,7 +66,7 @@ pub fn run(args: &Args) -> Result<()> {
         output.put(trainer.into_counts().with_context(files)?.as_bytes())?;
         "a shard".to_owned()
     } else {
-        let model = trainer.finish().with_context(files)?;
+        let model = trainer.finish().map_err(in_flags).with_context(files)?;
         output.put(model.as_bytes())?;
         counted(model.labels().len() as u64, "label")
     };

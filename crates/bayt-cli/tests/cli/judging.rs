@@ -38,6 +38,24 @@ fn cv_holds_out_every_row_once() {
 }
 
 #[test]
+fn cv_writes_predictions_that_compare_scores_alike() {
+    let folder = Folder::new();
+    let cv = folder.json(r#"cv "$SAMPLE" --preset classic -o a.csv --html a.html"#);
+    let (compared, _) = folder.exits(1, r#"compare a.csv "$SAMPLE" --json"#);
+    assert_eq!(
+        serde_json::from_str::<Value>(&compared).unwrap()["agreed"],
+        cv["pooled"]["correct"]
+    );
+    assert_has(&folder.text("a.html"), "Confusion matrix");
+
+    let rows = folder.ok("cv train.csv --folds 2 --by poem --preset classic -o -");
+    assert!(rows.starts_with("id,label,probability,truth,fold\n1,") && rows.lines().count() == 5);
+    folder.put("a.csv", "text,label,poem\nwine,hafez,1\nrose,saadi,1\nking,saadi,2\n");
+    folder.fails("cv a.csv --by poem", "a.csv:3: poem \"1\" has the label \"saadi\" here");
+    folder.fails("cv a.csv --folds 3", "a.csv: without fold ");
+}
+
+#[test]
 fn compare_joins_by_id() {
     let folder = Folder::new();
     folder.ok("predict m.bayt test.csv -o a.csv");

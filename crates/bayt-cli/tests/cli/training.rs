@@ -55,7 +55,7 @@ fn bad_settings_and_rows_are_named() {
     for alpha in ["-1", "-1e-3", "-inf", "nan", "inf"] {
         folder.fails(&format!("train train.csv -o a.bayt --alpha {alpha}"), "alpha must be");
     }
-    folder.fails("train train.csv -o a.bayt --count mixed", "--count needs --preset classic");
+    folder.fails("train train.csv -o a.bayt --count presence", "--count needs the classic preset");
     folder.fails("train train.csv -o a.bayt --shard", "use classic");
     folder.fails("train train.csv -o a.bayt --group book", "no \"book\" column");
     folder

@@ -3,6 +3,7 @@
 use bayt_metrics::Evaluation;
 use maud::{Markup, html};
 
+use super::chart::{BLUE, Chart, Line, round};
 use crate::format::{counted, percent};
 
 const LEFT: f64 = 54.0;
@@ -15,8 +16,8 @@ pub fn reliability(evaluation: &Evaluation) -> Markup {
     let bins = &evaluation.reliability;
     let fullest = bins.iter().map(|bin| bin.rows).max().unwrap_or(1) as f64;
     let marks = html! {
-        (plot.line("guide", [(0.0, 0.0), (1.0, 1.0)]))
-        (plot.line("curve", bins.iter().map(|bin| (bin.confidence, bin.accuracy))))
+        (plot.line(Line::Guide, [(0.0, 0.0), (1.0, 1.0)]))
+        (plot.line(Line::Curve(BLUE), bins.iter().map(|bin| (bin.confidence, bin.accuracy))))
         @for bin in bins {
             @let radius = 2.0 + 5.0 * (bin.rows as f64 / fullest).sqrt();
             @let (rows, sure) = (counted(bin.rows, "row"), percent(bin.confidence));
@@ -24,7 +25,7 @@ pub fn reliability(evaluation: &Evaluation) -> Markup {
             (plot.dot((bin.confidence, bin.accuracy), radius, &tip))
         }
     };
-    plot.frame("Confidence", marks)
+    plot.frame("reliability", "Confidence", marks)
 }
 
 pub fn coverage(evaluation: &Evaluation) -> Markup {
@@ -34,8 +35,8 @@ pub fn coverage(evaluation: &Evaluation) -> Markup {
     let floor = [0.95, 0.9, 0.75, 0.5].into_iter().find(|&floor| floor < lowest).unwrap_or(0.0);
     let plot = Plot { floor };
     let marks = html! {
-        (plot.line("guide", [(0.0, evaluation.accuracy), (1.0, evaluation.accuracy)]))
-        (plot.line("curve", points.iter().map(|point| (point.coverage, point.accuracy))))
+        (plot.line(Line::Guide, [(0.0, evaluation.accuracy), (1.0, evaluation.accuracy)]))
+        (plot.line(Line::Curve(BLUE), points.iter().map(|point| (point.coverage, point.accuracy))))
         @for point in points.iter().step_by(10) {
             @let (least, answered) = (point.min_confidence, percent(point.coverage));
             @let right = percent(point.accuracy);
@@ -43,7 +44,7 @@ pub fn coverage(evaluation: &Evaluation) -> Markup {
             (plot.dot((point.coverage, point.accuracy), 3.0, &tip))
         }
     };
-    plot.frame("Share answered", marks)
+    plot.frame("coverage", "Share answered", marks)
 }
 
 /// Axes for a share from 0 to 1 against an accuracy from `floor` to 1.
@@ -54,39 +55,36 @@ struct Plot {
 impl Plot {
     fn place(&self, (share, accuracy): (f64, f64)) -> (f64, f64) {
         let height = (accuracy - self.floor) / (1.0 - self.floor);
-        let round = |position: f64| (position * 10.0).round() / 10.0;
         (round(LEFT + share * (RIGHT - LEFT)), round(BOTTOM - height * (BOTTOM - TOP)))
     }
 
-    fn line(&self, class: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Markup {
-        let points = points.into_iter().map(|point| self.place(point));
-        let points: Vec<_> = points.map(|(x, y)| format!("{x},{y}")).collect();
-        html! { polyline class=(class) points=(points.join(" ")) {} }
+    fn line(&self, line: Line, points: impl IntoIterator<Item = (f64, f64)>) -> Markup {
+        line.through(points.into_iter().map(|point| self.place(point)))
     }
 
     fn dot(&self, point: (f64, f64), radius: f64, tip: &str) -> Markup {
         let (x, y) = self.place(point);
-        html! { circle cx=(x) cy=(y) r=(format!("{radius:.1}")) { title { (tip) } } }
+        html! { circle cx=(x) cy=(y) r=(round(radius)) fill=(BLUE) { title { (tip) } } }
     }
 
-    fn frame(&self, across: &str, marks: Markup) -> Markup {
+    fn frame(&self, file: &str, across: &str, marks: Markup) -> Markup {
         let tick = |share: f64| format!("{:.0}%", 100.0 * share);
-        html! {
-            svg viewBox="0 0 400 276" role="img" aria-label={ "Accuracy against: " (across) } {
-                @for step in 0..=5 {
-                    @let share = f64::from(step) / 5.0;
-                    @let accuracy = self.floor + share * (1.0 - self.floor);
-                    @let (x, y) = self.place((share, accuracy));
-                    (self.line("grid", [(0.0, accuracy), (1.0, accuracy)]))
-                    text x=(LEFT - 7.0) y=(y + 4.0) text-anchor="end" { (tick(accuracy)) }
-                    text x=(x) y=(BOTTOM + 18.0) text-anchor="middle" { (tick(share)) }
-                }
-                text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 37.0) text-anchor="middle" { (across) }
-                text x=(-(TOP + BOTTOM) / 2.0) y="11" transform="rotate(-90)" text-anchor="middle" {
-                    "Accuracy"
-                }
-                (marks)
+        let marks = html! {
+            @for step in 0..=5 {
+                @let share = f64::from(step) / 5.0;
+                @let accuracy = self.floor + share * (1.0 - self.floor);
+                @let (x, y) = self.place((share, accuracy));
+                (self.line(Line::Grid, [(0.0, accuracy), (1.0, accuracy)]))
+                text x=(LEFT - 7.0) y=(y + 4.0) text-anchor="end" { (tick(accuracy)) }
+                text x=(x) y=(BOTTOM + 18.0) text-anchor="middle" { (tick(share)) }
             }
-        }
+            text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 37.0) text-anchor="middle" { (across) }
+            text x=(-(TOP + BOTTOM) / 2.0) y="11" transform="rotate(-90)" text-anchor="middle" {
+                "Accuracy"
+            }
+            (marks)
+        };
+        let title = format!("Accuracy against {}", across.to_lowercase());
+        Chart { title, size: (400.0, 276.0), marks }.figure(file)
     }
 }

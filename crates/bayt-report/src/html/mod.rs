@@ -1,18 +1,23 @@
 //! Self-contained pages: no scripts, and no requests for anything else.
 //!
-//! Whatever holds the user's words is HTML, so that the browser shapes and orders any script.
-//! SVG is used only for the curves, whose text is ours.
+//! Charts and coloured text carry their own styles, so that they also work outside a page: saved
+//! as a file, or in a notebook.
 
+mod bars;
+mod chart;
 mod compare;
 mod curves;
 mod evaluate;
+mod explain;
 mod heat_map;
+mod passage;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::format::Figure;
 use crate::sanitize;
 use crate::table::Table;
+use crate::terminal::DIM;
 
 /// Tables longer than this scroll within the page.
 const LONG_TABLE: usize = 25;
@@ -67,6 +72,18 @@ fn figures(figures: &[Figure]) -> Markup {
     }
 }
 
+/// Markup for a page that is not ours, such as a notebook's, whose colours it follows.
+fn fragment(heading: &str, remarks: &[String], body: Markup) -> String {
+    let fragment = html! {
+        div style="max-width:60rem;line-height:1.5" {
+            p style="font-size:1.2em;font-weight:600;margin:0" { (sanitize(heading)) }
+            @for remark in remarks { p style="opacity:.75;margin:0" { (sanitize(remark)) } }
+            (body)
+        }
+    };
+    fragment.into_string()
+}
+
 fn notes(notes: &[String]) -> Markup {
     html! {
         @if !notes.is_empty() {
@@ -78,7 +95,7 @@ fn notes(notes: &[String]) -> Markup {
 fn table(table: &Table) -> Markup {
     let long = table.rows.len() > LONG_TABLE;
     html! {
-        @if long { p.hint { "Scroll the table for more." } }
+        @if long { p.hint.screen { "Scroll the table for more." } }
         .scroll.long[long] tabindex="0" {
             table.list {
                 thead { tr {
@@ -90,7 +107,7 @@ fn table(table: &Table) -> Markup {
                     @for row in &table.rows {
                         tr {
                             @for (cell, column) in row.iter().zip(&table.columns) {
-                                td.number[column.numeric].quiet[!cell.style.is_plain()] {
+                                td.number[column.numeric].quiet[cell.style == DIM] {
                                     (data(&cell.text))
                                 }
                             }

@@ -1,47 +1,52 @@
 //! Reports whose every free-text field comes from the caller.
 
-use bayt_metrics::{Answers, Comparer, CrossValidation, Evaluator, Outcome};
+use bayt_core::{Counting, Model, Preset, Settings};
+use bayt_eval::{CrossValidator, Example, Judge};
+use bayt_metrics::{Answers, Comparer};
 use bayt_report::*;
-
-/// The text as a pipe receives it.
-pub fn plain(report: &impl Report) -> String {
-    anstream::adapter::strip_str(&report.text()).to_string()
-}
 
 pub fn parsed(report: &impl Report) -> serde_json::Value {
     serde_json::from_str(&report.json()).unwrap()
 }
 
+/// A model to which `w0` means the first label, and so on. Each label is also a word of its own.
+pub fn model(labels: &[&str]) -> Model {
+    let row =
+        |(i, label): (usize, &&str)| (format!("w{i} w{i} {label} {label}"), label.to_string());
+    let rows = Vec::from_iter(labels.iter().enumerate().map(row));
+    bayt_eval::train(Settings::classic().counting(Counting::Occurrences), &rows).unwrap()
+}
+
 /// Label `i` is right on `i + 1` rows, and is taken for the next label on one more.
 pub fn evaluate(labels: &[&str]) -> EvaluateReport {
-    let mut evaluator = Evaluator::new(labels).unwrap();
-    for (i, &actual) in labels.iter().enumerate() {
-        for guess in std::iter::repeat_n(i, i + 1).chain([(i + 1) % labels.len()]) {
-            let mut probabilities = vec![0.25 / (labels.len() - 1) as f64; labels.len()];
-            probabilities[guess] = 0.75;
-            evaluator.add(Outcome { actual, predicted: labels[guess] }, &probabilities).unwrap();
-        }
+    let model = model(labels);
+    let mut judge = Judge::new(&model);
+    for (i, &label) in labels.iter().enumerate() {
+        let wrong = format!("w{0} w{0} {label}", (i + 1) % labels.len());
+        judge.add(vec![(&format!("w{i}"), label); i + 1]).unwrap();
+        judge.add([Example { text: &wrong, label, group: "", id: label }]).unwrap();
     }
     EvaluateReport {
         model: labels[0].into(),
         data: labels[0].into(),
         by: Some(labels[0].into()),
         seen_rows: 0,
-        prior_only_rows: 0,
-        evaluation: evaluator.finish().unwrap(),
+        judgement: judge.finish().unwrap(),
     }
 }
 
-pub fn cv(name: &str) -> CvReport {
-    let folds = [evaluate(&["a", "b"]).evaluation, evaluate(&["a", "b", "c"]).evaluation];
-    let summary = CrossValidation::of(&folds).unwrap();
+/// Six rows of `name`, and three rare ones of which the last looks like those.
+pub fn cv(name: &str, folds: usize) -> CvReport<'_> {
+    let common = ["a a1", "a a2", "a a3", "a a4", "a a5", "a a6"].map(|text| (text, name));
+    let rows = common.into_iter().chain([("b c", "rare"), ("b c a", "rare"), ("a d", "rare")]);
+    let validator = CrossValidator::new(Settings::classic()).folds(folds);
     CvReport {
         data: name.into(),
-        preset: name.into(),
+        preset: Preset::Classic,
         seed: 1,
         group: Some(name.into()),
         by: None,
-        summary,
+        validation: validator.run(rows).unwrap(),
     }
 }
 
@@ -81,40 +86,35 @@ pub fn audit(name: &str) -> AuditReport {
     AuditReport { data, other: Some(other), overlap: Some(overlap) }
 }
 
-/// `verdict` against "rival", from words and their contributions to the two.
-pub fn explain(verdict: &str, words: &[(&str, [f64; 2])]) -> ExplainReport {
-    let label = |position: usize, label: &str, posterior| {
-        let base = [-1.0, -0.5][position];
-        let score = base + words.iter().map(|word| word.1[position]).sum::<f64>();
-        LabelScore { label: label.into(), prior: 0.5, base, score, posterior }
-    };
-    let piece =
-        |text: &str, parts: &[f64]| Piece { text: text.into(), contributions: parts.into() };
-    ExplainReport {
-        verdict: verdict.into(),
-        known: !words.is_empty(),
-        labels: vec![label(0, verdict, 0.8), label(1, "rival", 0.2)],
-        pieces: words.iter().flat_map(|(w, parts)| [piece(w, parts), piece(" ", &[])]).collect(),
-    }
+/// Hafez against a rival, with a log prior odds of -0.5, from each word's two log probabilities.
+pub fn duel(words: &[(&str, [f64; 2])]) -> Model {
+    let hafez = 1.0 / (1.0 + 0.5f64.exp());
+    let words = words.iter().map(|&(word, logs)| (word, logs.map(f64::exp)));
+    Model::from_probabilities([("hafez", hafez), ("rival", 1.0 - hafez)], words).unwrap()
 }
 
 pub fn inspect(name: &str) -> InspectReport {
-    let telling_words = vec![TellingWord { word: name.into(), score: 2.0 }];
-    InspectReport {
-        model: name.into(),
-        preset: name.into(),
-        settings: vec![("stop words".into(), name.into())],
-        rows: 8,
-        features: 20,
-        weights: 31,
-        file_bytes: 2048,
-        labels: vec![LabelSummary { label: name.into(), rows: 8, tokens: 40, telling_words }],
-    }
+    InspectReport::new(name, &model(&[name, "other"]), 5)
 }
 
-/// Both pages, with `name` as a label, id, text, word and file name.
-pub fn pages(name: &str) -> [String; 2] {
-    let explanation = explain(name, &[(name, [-1.0, -3.0]), (name, [0.0, 0.0])]);
-    let mistake = Mistake { id: name.into(), actual: name.into(), explanation };
-    [evaluate(&[name, "other"]).html(&inspect(name).labels, &[mistake]), compare(name, 2, 1).html()]
+/// Every page and fragment, with `name` as a label, id, text, word and file name.
+pub fn pages(name: &str) -> Vec<String> {
+    let (labels, long) = ([name, "other"], format!("{name} w0 w1 ").repeat(200));
+    let model = model(&labels);
+    let why = ExplainReport::new(&model, &long);
+    vec![
+        evaluate(&labels).html(&model),
+        cv(name, 3).html(),
+        compare(name, 2, 1).html(),
+        why.html(),
+        why.html_fragment(),
+    ]
+}
+
+/// The files that a page offers to save.
+pub fn saved_charts(page: &str) -> Vec<String> {
+    use base64::prelude::*;
+    let links = page.split(r#"href="data:image/svg+xml;base64,"#).skip(1);
+    let bytes = links.map(|link| BASE64_STANDARD.decode(link.split('"').next().unwrap()).unwrap());
+    bytes.map(|svg| String::from_utf8(svg).unwrap()).collect()
 }

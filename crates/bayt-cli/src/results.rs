@@ -1,0 +1,122 @@
+//! Where a command's results go: a table of rows, a page, and the report.
+
+use std::{
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use anyhow::Result;
+use bayt_corpus::{Output, Reader, RowEncoder, TableWriter, is_stdout};
+use bayt_report::{Report, sanitize};
+use indicatif::ProgressBar;
+
+use crate::input;
+
+/// A table that is being written.
+pub struct Rows {
+    writer: Mutex<TableWriter>,
+    on_screen: bool,
+}
+
+/// Some of a table's rows. Any thread may fill its own.
+pub struct Part {
+    encoder: RowEncoder,
+    on_screen: bool,
+}
+
+/// The `--html` page, if one was asked for.
+pub struct Page(Option<Output>);
+
+const ROWS_A_PART: usize = 256;
+const UNPOISONED: &str = "a panic ends the program";
+
+impl Rows {
+    /// Prepares to write `path`, which must not be one of `used`.
+    pub fn create(path: &Path, used: &[&Path], bom: bool) -> Result<Self> {
+        let on_screen = is_stdout(path) && io::stdout().is_terminal();
+        Ok(Self { writer: Mutex::new(TableWriter::create(path, used, bom)?), on_screen })
+    }
+
+    /// A progress bar for the reader, unless it would get in among a table's rows on a terminal.
+    pub fn progress(table: Option<&Self>, reader: &Reader, verb: &str) -> ProgressBar {
+        let on_screen = table.is_some_and(|table| table.on_screen);
+        if on_screen { ProgressBar::hidden() } else { input::progress(reader, verb) }
+    }
+
+    /// Writes the columns' names.
+    pub fn header(&self, names: &[impl AsRef<str>]) -> Result<()> {
+        self.write_each(&[names], |row, names| {
+            names.iter().for_each(|name| row.text(name.as_ref()))
+        })
+    }
+
+    /// An empty part.
+    pub fn part(&self) -> Part {
+        Part { encoder: self.writer.lock().expect(UNPOISONED).encoder(), on_screen: self.on_screen }
+    }
+
+    /// Appends a part.
+    pub fn write(&self, part: Part) -> Result<()> {
+        Ok(self.writer.lock().expect(UNPOISONED).write(&part.encoder.into_bytes())?)
+    }
+
+    /// Appends a row for each item, with the cells that `fill` adds.
+    pub fn write_each<T>(&self, items: &[T], fill: impl Fn(&mut Part, &T)) -> Result<()> {
+        items.chunks(ROWS_A_PART).try_for_each(|items| {
+            let mut part = self.part();
+            for item in items {
+                fill(&mut part, item);
+                part.end_row();
+            }
+            self.write(part)
+        })
+    }
+
+    /// Puts the finished file in place.
+    pub fn commit(self) -> Result<()> {
+        Ok(self.writer.into_inner().expect(UNPOISONED).commit()?)
+    }
+}
+
+impl Part {
+    /// Adds a cell from the data. Files get it unchanged, and a terminal without escape codes.
+    pub fn text(&mut self, cell: &str) {
+        if self.on_screen { self.encoder.cell(&sanitize(cell)) } else { self.encoder.cell(cell) }
+    }
+
+    /// Adds the shortest digits that read back as the same number.
+    pub fn number(&mut self, value: f64) {
+        self.encoder.number(value);
+    }
+
+    /// Adds a whole number.
+    pub fn count(&mut self, value: u64) {
+        self.encoder.count(value);
+    }
+
+    /// Ends the row.
+    pub fn end_row(&mut self) {
+        self.encoder.end_row();
+    }
+}
+
+impl Page {
+    /// Prepares to write `path`, which must not be one of `used`.
+    pub fn create(path: Option<&Path>, used: &[&Path]) -> Result<Self> {
+        Ok(Self(path.map(|path| Output::create(path, used)).transpose()?))
+    }
+
+    /// Writes the page that `html` makes.
+    pub fn write(self, html: impl FnOnce() -> String) -> Result<()> {
+        let Some(mut page) = self.0 else { return Ok(()) };
+        page.put(html().as_bytes())?;
+        Ok(page.commit()?)
+    }
+}
+
+/// Prints a report, unless one of `outputs` has taken its place on standard output.
+pub fn print(report: &impl Report, json: bool, outputs: &[&Option<PathBuf>]) -> Result<()> {
+    let taken = outputs.iter().copied().flatten().any(|path| is_stdout(path));
+    Ok(if taken { Ok(()) } else { report.print(json) }?)
+}

@@ -1,0 +1,195 @@
+//! Cross-validation.
+
+use std::collections::BTreeSet;
+
+use bayt_core::{Model, Prediction, Settings, Trainer};
+use bayt_metrics::{Evaluation, Evaluator, Outcome};
+
+use crate::judge::check_groups;
+use crate::{Error, Example, Result, Scorer, folds, teach};
+
+/// Deals examples into [`folds`], and predicts each fold with a model of all the others.
+///
+/// The [crate's front page](crate) has an example.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct CrossValidator {
+    settings: Settings,
+    folds: usize,
+    seed: u32,
+    by_group: bool,
+}
+
+/// What a [`CrossValidator`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Validation<'a> {
+    /// The figures of all the held-out verdicts together. Means over small folds are not these:
+    /// a fold of one row has a baseline of 100%.
+    pub pooled: Evaluation,
+    /// Each fold's own figures.
+    pub folds: Vec<Evaluation>,
+    /// The verdict on each example or group, in the order of their rows.
+    pub verdicts: Vec<HeldOut<'a>>,
+}
+
+/// A verdict by a model that had not seen the text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HeldOut<'a> {
+    /// The example's row, or the group's first.
+    pub row: usize,
+    /// The fold that it was in, from 0.
+    pub fold: usize,
+    /// The label that it was given.
+    pub label: &'a str,
+    /// That label's probability.
+    pub probability: f64,
+    /// Whether the model knew nothing in it, so that the verdict is only the prior.
+    pub is_prior: bool,
+}
+
+impl CrossValidator {
+    /// The number of folds, unless [`folds`](Self::folds) sets another.
+    pub const FOLDS: usize = 5;
+    /// The seed, unless [`seed`](Self::seed) sets another.
+    pub const SEED: u32 = 42;
+
+    /// Validates models with these settings.
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, folds: Self::FOLDS, seed: Self::SEED, by_group: false }
+    }
+
+    /// Sets the number of folds.
+    pub fn folds(self, folds: usize) -> Self {
+        Self { folds, ..self }
+    }
+
+    /// Sets the seed. The same seed deals the same folds.
+    pub fn seed(self, seed: u32) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets whether to give one verdict on each group. Groups are kept whole either way.
+    pub fn by_group(self, by_group: bool) -> Self {
+        Self { by_group, ..self }
+    }
+
+    /// Trains and tests once for each fold.
+    ///
+    /// # Errors
+    /// [`Error::Model`] for the settings, [`Error::Row`], [`Error::Folds`] or [`Error::Fold`]; and
+    /// by group, [`Error::NoGroup`] or [`Error::MixedGroup`].
+    pub fn run<'a>(
+        &self,
+        examples: impl IntoIterator<Item = impl Into<Example<'a>>>,
+    ) -> Result<Validation<'a>> {
+        self.run_with_progress(examples, || {})
+    }
+
+    /// As [`run`](Self::run), calling `on_fold` as each fold is done.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run).
+    pub fn run_with_progress<'a>(
+        &self,
+        examples: impl IntoIterator<Item = impl Into<Example<'a>>>,
+        mut on_fold: impl FnMut(),
+    ) -> Result<Validation<'a>> {
+        // Bad settings and rows are refused here, so that no fold gets the blame.
+        Trainer::new(self.settings.clone())?;
+        let examples = Example::all(examples);
+        if examples.is_empty() {
+            return Err(bayt_metrics::Error::NoRows.into());
+        }
+        Example::check_labels(&examples)?;
+        if self.by_group {
+            check_groups(&examples)?;
+        }
+        let dealt = folds(&examples, self.folds, self.seed)?;
+
+        let mut tally = Tally::new(&examples)?;
+        for fold in 0..self.folds {
+            let (test, train): (Vec<_>, Vec<_>) =
+                (0..examples.len()).partition(|&row| dealt[row] == fold);
+            let model = self.learn(&examples, &train, fold)?;
+            tally.add_fold(&model, &test, self.by_group)?;
+            on_fold();
+        }
+        tally.verdicts.sort_unstable_by_key(|verdict| verdict.row);
+        Ok(Validation {
+            pooled: tally.pooled.finish()?,
+            folds: tally.folds,
+            verdicts: tally.verdicts,
+        })
+    }
+
+    fn learn(&self, examples: &[Example], rows: &[usize], fold: usize) -> Result<Model> {
+        let mut trainer = Trainer::new(self.settings.clone())?;
+        teach(&mut trainer, rows.iter().map(|&row| examples[row])).map_err(
+            |error| match error {
+                Error::Row { row, cause } => Error::Row { row: rows[row], cause },
+                other => other,
+            },
+        )?;
+        trainer.finish().map_err(|cause| Error::Fold { fold, cause })
+    }
+}
+
+/// The held-out verdicts so far.
+struct Tally<'e, 'a> {
+    examples: &'e [Example<'a>],
+    /// Every example's label, sorted. A fold's model may lack some.
+    labels: Vec<&'a str>,
+    pooled: Evaluator,
+    folds: Vec<Evaluation>,
+    verdicts: Vec<HeldOut<'a>>,
+}
+
+impl<'e, 'a> Tally<'e, 'a> {
+    fn new(examples: &'e [Example<'a>]) -> Result<Self> {
+        let mut labels = BTreeSet::new();
+        labels.extend(examples.iter().map(|example| example.label));
+        let pooled = Evaluator::new(&labels)?;
+        let labels = Vec::from_iter(labels);
+        Ok(Self { examples, labels, pooled, folds: Vec::new(), verdicts: Vec::new() })
+    }
+
+    fn add_fold(&mut self, model: &Model, rows: &[usize], by_group: bool) -> Result<()> {
+        let (examples, labels, fold) = (self.examples, &self.labels, self.folds.len());
+        let columns =
+            Vec::from_iter(model.labels().map(|own| labels.partition_point(|&l| l < own)));
+        let widen = |row: usize, verdict: &Prediction| {
+            let mut probabilities = vec![0.0; labels.len()];
+            columns.iter().zip(verdict.probabilities()).for_each(|(&at, p)| probabilities[at] = p);
+            let chosen = columns[verdict.label_index()];
+            let (label, probability) = (labels[chosen], probabilities[chosen]);
+            (HeldOut { row, fold, label, probability, is_prior: verdict.is_prior() }, probabilities)
+        };
+        let mut own = Evaluator::new(labels)?;
+        let mut count = |(verdict, probabilities): (HeldOut<'a>, Vec<f64>)| {
+            let outcome = Outcome { actual: examples[verdict.row].label, predicted: verdict.label };
+            self.verdicts.push(verdict);
+            own.add(outcome, &probabilities)?;
+            self.pooled.add(outcome, &probabilities)
+        };
+
+        let (scorer, texts) =
+            (Scorer::new(model), Vec::from_iter(rows.iter().map(|&row| examples[row].text)));
+        if by_group {
+            let groups = Vec::from_iter(rows.iter().map(|&row| examples[row].group));
+            for group in scorer.by_group(&texts, &groups)? {
+                count(widen(rows[group.first_row], &group.prediction))?;
+            }
+        } else {
+            let keep = |part: &mut Vec<_>, at: usize, verdict: &Prediction| {
+                part.push(widen(rows[at], verdict));
+            };
+            scorer.stream(&texts, Vec::new, keep, |_, part| {
+                part.into_iter().try_for_each(&mut count)
+            })?;
+        }
+        self.folds.push(own.finish()?);
+        Ok(())
+    }
+}

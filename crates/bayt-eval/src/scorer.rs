@@ -1,0 +1,189 @@
+//! Many texts at once, in parallel and in order.
+
+use std::convert::Infallible;
+use std::ops::Range;
+
+use bayt_core::{Model, Prediction};
+use rayon::prelude::*;
+
+use crate::{Error, GroupVerdict, Groups, Result};
+
+/// Scores slices of texts on all cores. It costs nothing to make.
+///
+/// ```
+/// use bayt_core::Model;
+/// use bayt_eval::Scorer;
+///
+/// let model = Model::train([("wine and roses", "hafez"), ("patience and kings", "saadi")])?;
+/// let (scorer, lines) = (Scorer::new(&model), ["bring wine", "two kings", "among the roses"]);
+/// assert_eq!(scorer.labels(&lines), ["hafez", "saadi", "hafez"]);
+///
+/// let poems = scorer.by_group(&lines, &["first", "second", "first"])?;
+/// assert_eq!((poems[0].name.as_str(), poems[0].prediction.label()), ("first", "hafez"));
+/// # Ok::<(), bayt_eval::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Scorer<'m> {
+    model: &'m Model,
+}
+
+/// The verdicts that are only the prior, because the model knew nothing in their text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Unknown {
+    /// How many there are.
+    pub count: u64,
+    /// The row of the first.
+    pub first: Option<usize>,
+}
+
+/// The most scores in one part, which keeps memory flat however many labels there are.
+const PART_SCORES: usize = 1 << 15;
+/// Enough that a thread with long texts does not keep the others waiting.
+const PARTS_A_THREAD: usize = 8;
+/// Less text than this is scored sooner than another thread wakes.
+const FEW_BYTES: usize = 2048;
+
+impl<'m> Scorer<'m> {
+    /// A scorer for this model.
+    pub fn new(model: &'m Model) -> Self {
+        Self { model }
+    }
+
+    /// The model.
+    pub fn model(&self) -> &'m Model {
+        self.model
+    }
+
+    /// Each text's most probable label.
+    pub fn labels(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<&'m str> {
+        self.map(texts, Prediction::label)
+    }
+
+    /// The place of each text's most probable label among [`Model::labels`].
+    pub fn label_indices(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<usize> {
+        self.map(texts, Prediction::label_index)
+    }
+
+    /// A matrix in row-major order, with a row for each text and a column for each of
+    /// [`Model::labels`]. Each row adds up to 1.
+    pub fn probabilities(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<f64> {
+        self.flat_map(texts, self.model.labels().len(), |all, p| all.extend(p.probabilities()))
+    }
+
+    /// The natural logarithms of [`probabilities`](Self::probabilities), which stay exact where
+    /// those round to 0.
+    pub fn log_probabilities(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<f64> {
+        self.flat_map(texts, self.model.labels().len(), |all, prediction| {
+            let (scores, of_best) = (prediction.scores(), prediction.probability().ln());
+            let best = scores[prediction.label_index()];
+            // The test for equality makes labels that are all impossible a tie.
+            all.extend(
+                scores.iter().map(|&s| if s == best { of_best } else { of_best + (s - best) }),
+            );
+        })
+    }
+
+    /// What `keep` makes of each text's prediction.
+    pub fn map<T: Send>(
+        &self,
+        texts: &[impl AsRef<str> + Sync],
+        keep: impl Fn(&Prediction<'m>) -> T + Sync,
+    ) -> Vec<T> {
+        self.flat_map(texts, 1, |all, prediction| all.push(keep(prediction)))
+    }
+
+    /// One verdict on the texts of each group, in the order met.
+    ///
+    /// # Errors
+    /// [`Error::Lengths`] or [`Error::NoGroup`].
+    pub fn by_group(
+        &self,
+        texts: &[impl AsRef<str> + Sync],
+        groups: &[impl AsRef<str> + Sync],
+    ) -> Result<Vec<GroupVerdict<'m>>, Error> {
+        let mut pooled = Groups::new(*self);
+        pooled.add(texts, groups)?;
+        Ok(pooled.into_verdicts().collect())
+    }
+
+    /// Scores texts in flat memory. Threads each `start` a part and `add` to it the rows of one
+    /// run of texts. `take` then gets the parts in order, each with its rows.
+    ///
+    /// # Errors
+    /// The first that `take` gives.
+    pub fn stream<P: Send, E: Send>(
+        &self,
+        texts: &[impl AsRef<str> + Sync],
+        start: impl Fn() -> P + Sync,
+        add: impl Fn(&mut P, usize, &Prediction<'m>) + Sync,
+        mut take: impl FnMut(Range<usize>, P) -> Result<(), E> + Send,
+    ) -> Result<Unknown, E> {
+        let fill = |rows: &Range<usize>| {
+            let mut predictor = self.model.predictor();
+            let (mut part, mut unknown) = (start(), Unknown::default());
+            for row in rows.clone() {
+                let prediction = predictor.predict(texts[row].as_ref());
+                unknown.note(row, prediction);
+                add(&mut part, row, prediction);
+            }
+            (rows.clone(), part, unknown)
+        };
+        let mut unknown = Unknown::default();
+        let mut take_all = |parts: Vec<(Range<usize>, P, Unknown)>| {
+            parts.into_iter().try_for_each(|(rows, part, later)| {
+                unknown.count += later.count;
+                unknown.first = unknown.first.or(later.first);
+                take(rows, part)
+            })
+        };
+
+        let mut bytes = 0;
+        let few = texts.iter().all(|text| {
+            bytes += 1 + text.as_ref().len();
+            bytes < FEW_BYTES
+        });
+        let n_parts = if few { 1 } else { PARTS_A_THREAD * rayon::current_num_threads() };
+        let most_rows = PART_SCORES.div_ceil(self.model.labels().len());
+        let size = texts.len().div_ceil(n_parts).clamp(1, most_rows);
+        let runs = (0..texts.len()).step_by(size).map(|first| first..texts.len().min(first + size));
+        // Lays the model out before the threads start, so that none waits for it inside a task.
+        self.model.priors();
+        let mut filled = Vec::new();
+        for round in Vec::from_iter(runs).chunks(n_parts) {
+            let fill_round = || round.par_iter().map(fill).collect();
+            let taken;
+            (taken, filled) = match round {
+                [only] => (take_all(filled), vec![fill(only)]),
+                _ => rayon::join(|| take_all(filled), fill_round),
+            };
+            taken?;
+        }
+        take_all(filled)?;
+        Ok(unknown)
+    }
+
+    /// The `width` items that `add` appends for each text.
+    fn flat_map<T: Send>(
+        &self,
+        texts: &[impl AsRef<str> + Sync],
+        width: usize,
+        add: impl Fn(&mut Vec<T>, &Prediction<'m>) + Sync,
+    ) -> Vec<T> {
+        let mut all = Vec::with_capacity(texts.len() * width);
+        let take = |_, part| {
+            all.extend(part);
+            Ok::<_, Infallible>(())
+        };
+        let Ok(_) = self.stream(texts, Vec::new, |part, _, verdict| add(part, verdict), take);
+        all
+    }
+}
+
+impl Unknown {
+    fn note(&mut self, row: usize, verdict: &Prediction) {
+        if verdict.is_prior() {
+            self.count += 1;
+            self.first.get_or_insert(row);
+        }
+    }
+}

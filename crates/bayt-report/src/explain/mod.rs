@@ -1,0 +1,226 @@
+//! The result of `bayt explain`, in memory that follows neither the text nor the labels.
+
+mod json;
+mod terminal;
+mod totals;
+
+use std::ops::Range;
+
+use bayt_core::Model;
+use serde::Serialize;
+
+use crate::format::{decimal, percent};
+use crate::terminal::fence;
+pub(crate) use totals::Total;
+use totals::Totals;
+
+const LEADING_LABELS: usize = 5;
+/// The most words that a page colours.
+const KEPT_WORDS: usize = 30_000;
+/// The characters of a text that are shown where there is little room.
+pub(crate) const OPENING: usize = 600;
+/// A true text falls below this typicality once in twenty times.
+const UNUSUAL: f64 = 0.05;
+/// And below this one once in a hundred, which is too seldom to give a verdict.
+const STRANGER: f64 = 0.01;
+
+/// Why a text got its label: what each word adds to the verdict's lead over a rival.
+#[derive(Debug, Clone)]
+pub struct ExplainReport<'a> {
+    model: &'a Model,
+    pub(crate) text: &'a str,
+    /// Whether the model knew any feature of the text. If not, the verdict is only the prior.
+    pub(crate) known: bool,
+    pub(crate) typicality: Option<f64>,
+    /// The leading labels, the best first.
+    pub(crate) labels: Vec<LabelScore<'a>>,
+    /// The rival's place among them.
+    rival: usize,
+    /// The first words, with their evidence.
+    words: Vec<(Range<usize>, f64)>,
+    pub(crate) n_words: usize,
+    totals: Totals,
+    top: usize,
+}
+
+/// One label's standing. Scores are natural logarithms, and −∞ if the label is impossible.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct LabelScore<'a> {
+    #[serde(skip)]
+    index: usize,
+    pub label: &'a str,
+    prior: f64,
+    /// The part of the score that no word owns.
+    base: f64,
+    score: f64,
+    pub posterior: f64,
+}
+
+/// A word, or what stands between two words, ready to be coloured.
+pub(crate) struct Span<'a> {
+    pub text: &'a str,
+    /// What it adds to the verdict's lead.
+    pub evidence: f64,
+    /// The size of that beside the strongest words', from 0 to 1.
+    pub strength: f64,
+}
+
+impl<'a> ExplainReport<'a> {
+    /// How many words are listed, unless [`top`](Self::top) says otherwise.
+    pub const TOP: usize = 20;
+
+    /// Explains the model's verdict on `text`, against the runner-up.
+    pub fn new(model: &'a Model, text: &'a str) -> Self {
+        Self::against(model, text, None)
+    }
+
+    /// Explains the verdict against `rival`, if that is another of the model's labels.
+    pub fn against(model: &'a Model, text: &'a str, rival: Option<&str>) -> Self {
+        let (prediction, names) = (model.predict(text), Vec::from_iter(model.labels()));
+        let mut shown = prediction.ranking(LEADING_LABELS);
+        let asked = names.iter().position(|&name| Some(name) == rival);
+        let rival = asked.filter(|&label| label != shown[0]).unwrap_or(shown[1]);
+        let place = shown.iter().position(|&label| label == rival).unwrap_or(shown.len());
+        shown.extend((place == shown.len()).then_some(rival));
+
+        let (mut words, mut n_words, mut totals) = (Vec::new(), 0, Totals::default());
+        let explanation = explain_each(model, text, |word| {
+            let evidence = lead(word.contributions[shown[0]], word.contributions[rival]);
+            totals.add(word.text, evidence);
+            words.extend((n_words < KEPT_WORDS).then(|| (word.range.clone(), evidence)));
+            n_words += 1;
+        });
+        let posteriors = prediction.probabilities();
+        let standing = |&index: &usize| LabelScore {
+            index,
+            label: names[index],
+            prior: model.priors()[index],
+            base: explanation.base[index],
+            score: prediction.scores()[index],
+            posterior: posteriors[index],
+        };
+        Self {
+            model,
+            text,
+            known: !prediction.is_prior(),
+            typicality: None,
+            labels: shown.iter().map(standing).collect(),
+            rival: place,
+            words,
+            n_words,
+            totals,
+            top: Self::TOP,
+        }
+    }
+
+    /// Sets how many of the words that matter most are listed.
+    #[must_use]
+    pub fn top(self, top: usize) -> Self {
+        Self { top, ..self }
+    }
+
+    /// Whether the model knew nothing in the text, so that the verdict is only the prior.
+    pub fn is_prior(&self) -> bool {
+        !self.known
+    }
+
+    pub(crate) fn verdict(&self) -> &LabelScore<'a> {
+        &self.labels[0]
+    }
+
+    pub(crate) fn rival(&self) -> &LabelScore<'a> {
+        &self.labels[self.rival]
+    }
+
+    /// Whether the text is too unlike its label for a verdict.
+    pub(crate) fn is_stranger(&self) -> bool {
+        self.known && self.typicality.is_some_and(|typicality| typicality < STRANGER)
+    }
+
+    pub(crate) fn is_long(&self) -> bool {
+        self.text.chars().nth(OPENING).is_some()
+    }
+
+    /// The finding in one line.
+    pub(crate) fn headline(&self) -> String {
+        let (label, sure) = (fence(self.verdict().label), percent(self.verdict().posterior));
+        if self.is_stranger() {
+            format!("None of these: the text is unlike even the nearest label, {label}")
+        } else {
+            format!("Verdict: {label} ({sure})")
+        }
+    }
+
+    /// What the typicality means, where there is one.
+    pub(crate) fn typicality_note(&self) -> Option<String> {
+        let typicality = self.typicality.filter(|_| self.known)?;
+        let (share, label) = (percent(typicality), fence(self.verdict().label));
+        let texts = format!("held-out texts of {label} look less like that label");
+        Some(format!("Typicality {}: {share} of {texts}.", decimal(typicality)))
+    }
+
+    /// Why the verdict should not be taken as it stands.
+    pub(crate) fn warning(&self) -> Option<&'static str> {
+        if !self.known {
+            Some("The model knows nothing in this text: this is only the prior.")
+        } else if self.verdict().score == f64::NEG_INFINITY {
+            Some("Every label is impossible, so this is a tie. Try smoothing.")
+        } else if self.is_stranger() {
+            Some("The figures below assume that one of the labels is right.")
+        } else if self.typicality.is_some_and(|typicality| typicality < UNUSUAL) {
+            Some("That is unusual: the true label may be none of the model's.")
+        } else {
+            None
+        }
+    }
+
+    /// The words that matter most in sum, from the most for the verdict to the most against it.
+    pub(crate) fn strongest(&self) -> Vec<&Total> {
+        self.totals.strongest(self.top)
+    }
+
+    /// The text up to `limit` characters or the last word kept, and whether it goes on.
+    pub(crate) fn spans(&self, limit: usize) -> (Vec<Span<'a>>, bool) {
+        let text = self.text;
+        let kept = self.words.last().filter(|_| self.n_words > KEPT_WORDS);
+        let kept = &text[..kept.map_or(text.len(), |(range, _)| range.end)];
+        let cut = kept.char_indices().nth(limit).map_or(kept.len(), |(at, _)| at);
+        let words = &self.words[..self.words.partition_point(|(range, _)| range.start < cut)];
+
+        // In a long text a few outliers would leave every other word pale.
+        let mut sizes = Vec::from_iter(words.iter().map(|(_, evidence)| evidence.abs()));
+        sizes.sort_by(|a, b| b.total_cmp(a));
+        let full = sizes.get(sizes.len() / 200).copied().unwrap_or(0.0);
+
+        let (mut spans, mut end) = (Vec::new(), 0);
+        let span = |text, evidence| Span { text, evidence, strength: portion(evidence, full) };
+        for (range, evidence) in words {
+            spans.push(span(&text[end..range.start], 0.0));
+            end = range.end.min(cut);
+            spans.push(span(&text[range.start..end], *evidence));
+        }
+        spans.push(span(&text[end..cut], 0.0));
+        (spans, cut < text.len())
+    }
+}
+
+/// Gives `each` the words of a text in turn.
+fn explain_each<'m, 't>(
+    model: &'m Model,
+    text: &'t str,
+    each: impl FnMut(&bayt_core::WordEvidence<'t>),
+) -> bayt_core::Explanation<'m, 't> {
+    let explanation = model.explain(text);
+    explanation.words.iter().for_each(each);
+    explanation
+}
+
+/// One log score less another. Two impossibilities tie.
+fn lead(verdict: f64, rival: f64) -> f64 {
+    if verdict == rival { 0.0 } else { verdict - rival }
+}
+
+/// The size of `evidence` as a share of `whole`, when either may be 0 or infinite.
+pub(crate) fn portion(evidence: f64, whole: f64) -> f64 {
+    if evidence == 0.0 { 0.0 } else { (evidence.abs() / whole).min(1.0) }
+}

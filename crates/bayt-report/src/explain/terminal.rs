@@ -1,0 +1,107 @@
+//! An explanation as text, and the tables that its page shares.
+
+use std::io;
+
+use anstyle::Style;
+
+use super::{ExplainReport, LabelScore, OPENING, Span, Total, lead, portion};
+use crate::format::{count, counted, decimal, excerpt, flatten, percent, signed};
+use crate::table::{Table, left, right, styled};
+use crate::terminal::{AGAINST, BOLD, DIM, FOR, PLAIN, Screen, WARNING, bar, fence};
+use crate::{Report, sanitize};
+
+const WORD_LENGTH: usize = 30;
+
+impl Report for ExplainReport<'_> {
+    fn text(&self) -> String {
+        let mut screen = Screen::default();
+        screen.heading(&self.headline());
+        self.typicality_note().inspect(|note| screen.line(PLAIN, note));
+        self.warning().inspect(|warning| screen.line(WARNING, warning));
+        let labels = |screen: &mut Screen| screen.section("Leading labels", &self.label_table());
+        let words =
+            |screen: &mut Screen| screen.section(&self.evidence_heading(), &self.word_table(true));
+        if !self.known {
+            labels(&mut screen);
+        } else if self.is_long() {
+            words(&mut screen);
+            labels(&mut screen);
+            screen.heading(&format!("The opening, of {}", counted(self.n_words as u64, "word")));
+            self.show_opening(&mut screen);
+        } else {
+            screen.gap();
+            self.show_opening(&mut screen);
+            labels(&mut screen);
+            words(&mut screen);
+        }
+        screen.finish()
+    }
+
+    fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        sanitize::write_json(self, out)
+    }
+}
+
+impl ExplainReport<'_> {
+    pub(crate) fn evidence_heading(&self) -> String {
+        let [verdict, rival] = [self.verdict(), self.rival()].map(|side| fence(side.label));
+        format!("Evidence for {verdict} against {rival}")
+    }
+
+    pub(crate) fn label_table(&self) -> Table {
+        let numbers = ["Prior", "Joint log score", "Posterior"].map(right);
+        let mut table = Table::new([left("Label")].into_iter().chain(numbers));
+        for &LabelScore { label, prior, score, posterior, .. } in &self.labels {
+            table.row([label.to_owned(), percent(prior), decimal(score), percent(posterior)]);
+        }
+        table
+    }
+
+    /// The strongest words, each with all its occurrences, and then the rest of the lead.
+    pub(crate) fn word_table(&self, bars: bool) -> Table {
+        let (words, all) = (self.strongest(), self.totals.size());
+        let strongest = words.iter().map(|word| word.evidence.abs()).fold(0.0, f64::max);
+        let (verdict, rival, long) = (self.verdict(), self.rival(), self.is_long());
+
+        let numbers = ["Log odds", "Share"].into_iter().chain(long.then_some("Times")).map(right);
+        let last = ["Favours"].into_iter().chain(bars.then_some("")).map(left);
+        let mut table = Table::new([left("Word")].into_iter().chain(numbers).chain(last));
+        for &Total { ref word, count: times, evidence } in words {
+            let share = all.is_finite().then(|| portion(evidence, all));
+            let side = if evidence > 0.0 { verdict } else { rival };
+            let side = if evidence == 0.0 { "neither" } else { side.label };
+            let plain = [excerpt(word, WORD_LENGTH), signed(evidence), percent(share)];
+            let plain = plain.into_iter().chain(long.then(|| count(times))).map(Into::into);
+            let last = bars.then(|| bar(portion(evidence, strongest)));
+            let last = [side.to_owned()].into_iter().chain(last);
+            table.row(plain.chain(last.map(|text| styled(colour(evidence), text))));
+        }
+        let (others, evidence) = self.totals.rest(self.top);
+        if others != Some(0) {
+            let name = others.map_or("other words".into(), |n| counted(n as u64, "other word"));
+            table.styled_row(DIM, [format!("({name})"), signed(evidence)]);
+        }
+        let base = lead(verdict.base, rival.base);
+        table.styled_row(DIM, ["(apart from the words)".into(), signed(base)]);
+        table.styled_row(BOLD, ["(total)".into(), signed(lead(verdict.score, rival.score))]);
+        table
+    }
+
+    fn show_opening(&self, screen: &mut Screen) {
+        let paint = |Span { text, evidence, strength }| {
+            let style = if strength >= 0.5 { colour(evidence).bold() } else { colour(evidence) };
+            styled(style, text.chars().map(flatten).collect::<String>())
+        };
+        let (spans, goes_on) = self.spans(OPENING);
+        let ellipsis = goes_on.then(|| styled(PLAIN, "…"));
+        screen.passage(&Vec::from_iter(spans.into_iter().map(paint).chain(ellipsis)));
+    }
+}
+
+fn colour(evidence: f64) -> Style {
+    match evidence {
+        0.0 => PLAIN,
+        0.0.. => FOR,
+        _ => AGAINST,
+    }
+}

@@ -1,0 +1,70 @@
+//! Each word's evidence, summed over its occurrences.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+/// A word that first comes after this many others is too rare to matter in sum.
+const MAX_WORDS: usize = 200_000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Totals {
+    /// By their lower case.
+    words: HashMap<String, Total>,
+    /// The summed evidence of the words past [`MAX_WORDS`].
+    rare: f64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Total {
+    /// As it was first typed, or in lower case if it ever was.
+    pub word: String,
+    pub count: u64,
+    /// What it adds to the verdict's lead.
+    pub evidence: f64,
+}
+
+impl Totals {
+    pub fn add(&mut self, word: &str, evidence: f64) {
+        let lower = word.to_lowercase();
+        if let Some(total) = self.words.get_mut(&lower) {
+            total.count += 1;
+            total.evidence += evidence;
+            if word == lower {
+                total.word = lower;
+            }
+        } else if self.words.len() < MAX_WORDS {
+            self.words.insert(lower, Total { word: word.to_owned(), count: 1, evidence });
+        } else {
+            self.rare += evidence;
+        }
+    }
+
+    /// The `top` largest, from the most for the verdict to the most against it.
+    pub fn strongest(&self, top: usize) -> Vec<&Total> {
+        let mut words = self.ranked();
+        words.truncate(top);
+        words.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+        words
+    }
+
+    /// All the evidence, whichever way it points.
+    pub fn size(&self) -> f64 {
+        self.ranked().iter().map(|word| word.evidence.abs()).sum::<f64>() + self.rare.abs()
+    }
+
+    /// What is left after the `top` largest: how many words if that is known, and their evidence.
+    pub fn rest(&self, top: usize) -> (Option<usize>, f64) {
+        let ranked = self.ranked();
+        let evidence = ranked.iter().skip(top).map(|word| word.evidence).sum::<f64>() + self.rare;
+        ((ranked.len() < MAX_WORDS).then_some(ranked.len().saturating_sub(top)), evidence)
+    }
+
+    fn ranked(&self) -> Vec<&Total> {
+        let mut words = Vec::from_iter(self.words.values());
+        words.sort_unstable_by(|a, b| {
+            b.evidence.abs().total_cmp(&a.evidence.abs()).then_with(|| a.word.cmp(&b.word))
+        });
+        words
+    }
+}
