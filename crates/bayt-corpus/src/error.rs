@@ -142,7 +142,7 @@ pub enum ErrorKind {
     #[error("the {} column is not text, numbers or dates; convert it or remove it", quote(.0))]
     ColumnType(String),
     #[error("the row has {found} cells, but the table has {expected}; {advice}")]
-    LongRow { found: usize, expected: usize, advice: &'static str },
+    LongRow { found: usize, expected: usize, advice: String },
     #[error(
         "{rows} row(s), starting here, have values under a column with no name; {advice}, \
          or leave those values out with --spill ignore"

@@ -266,12 +266,14 @@ impl Reader {
                 row[expected - 1] = Span::append(buffer, &text);
             }
             _ if under_header => self.spilled.get_or_insert((line, 0)).1 += 1,
-            _ if self.rows == 1 && found == expected + 1 && !self.text_is_last() => {
-                let advice = "put quotes around any text that holds the delimiter; if the first cells \
-                              are R's row names, write the file with row.names = FALSE";
+            _ => {
+                let mut advice = self.spill_advice().to_owned();
+                if self.rows == 1 && found == expected + 1 {
+                    advice += "; if the first cells are row names, write the file without them, \
+                               as R does with row.names = FALSE";
+                }
                 return Err(ErrorKind::LongRow { found, expected, advice });
             }
-            _ => return Err(ErrorKind::LongRow { found, expected, advice: self.spill_advice() }),
         }
         Ok(())
     }

@@ -11,6 +11,9 @@ use crate::{
 
 /// Documents whose bytes are not their words.
 const FORMATTED: [&str; 6] = ["doc", "docx", "epub", "odt", "pdf", "rtf"];
+/// Tables that we cannot read, and that would otherwise be blamed on their encoding.
+const FOREIGN: [&str; 9] =
+    ["arrow", "avro", "dta", "feather", "orc", "pickle", "pkl", "rds", "sav"];
 
 struct Documents {
     /// Each file and its label.
@@ -48,11 +51,14 @@ pub(super) fn open_one(text: Text, request: &Request) -> Result<Opened> {
     Ok(Opened::new(Some(grid), layout))
 }
 
-/// Refuses a file whose name shows that it is not plain text.
+/// Refuses a file whose name shows that it is neither plain text nor a table that we know.
 pub(super) fn check_plain(path: &Path) -> Result<()> {
     match extension(path).0 {
         extension if FORMATTED.contains(&extension.as_str()) => {
             Err(ErrorKind::NotPlainText(extension).of(&path.to_string_lossy()))
+        }
+        extension if FOREIGN.contains(&extension.as_str()) => {
+            Err(ErrorKind::Unsupported("this format").of(&path.to_string_lossy()))
         }
         _ => Ok(()),
     }

@@ -57,7 +57,7 @@ impl Source for Lines {
 /// Several labels become a list, which is an error only where labels are read.
 fn push_labelled(grid: &mut Grid, line: &str) {
     let (labels, words): (Vec<_>, Vec<_>) =
-        line.split_inclusive([' ', '\t']).partition(|word| word.starts_with(MARK));
+        line.split_inclusive(char::is_whitespace).partition(|word| word.starts_with(MARK));
     grid.push(&words.concat());
     match Vec::from_iter(labels.iter().map(|label| label[MARK.len()..].trim()))[..] {
         [] => grid.push(""),
