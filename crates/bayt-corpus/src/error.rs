@@ -200,10 +200,6 @@ pub enum ErrorKind {
         "this --fraction leaves one side empty: there are only {0} row(s) or group(s) to share out"
     )]
     EmptySide(usize),
-    #[error(
-        "--folds must lie between 2 and {groups}, the number of distinct texts or groups, not {folds}"
-    )]
-    Folds { folds: usize, groups: usize },
     #[error("writing here would overwrite {0}, which this command also uses; choose another name")]
     Overwrite(String),
     #[error("a workbook holds at most {0}; write .csv instead")]

@@ -4,7 +4,7 @@
 //! asking.
 //!
 //! - [`Reader`] streams any supported input as [`Batch`]es, in flat memory.
-//! - [`Table`] holds a whole input as a polars `DataFrame`, to split, fold and audit it.
+//! - [`Table`] holds a whole input as a polars `DataFrame`, to split and audit it.
 //! - [`Joined`] lines up files of predictions by id.
 //! - [`TableWriter`] and [`Output`] write files whole or not at all.
 //!
@@ -30,7 +30,9 @@ mod read;
 mod table;
 mod write;
 
-pub use bayt_metrics::{Conflict, FileAudit, IdProblems, LabelCount, Overlap};
+pub use bayt_metrics::{
+    Conflict, FileAudit, IdProblems, LabelCount, Overlap, Place, SharedPassage,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use polars;
@@ -38,7 +40,7 @@ pub use read::{
     Batch, Columns, Delimiter, Encoding, Labels, Need, Progress, ReadOptions, Reader, STDIN, Spill,
     is_stdin,
 };
-pub use table::{Joined, Split, SplitOptions, Table, text_key};
+pub use table::{Joined, Split, SplitOptions, Table};
 pub use write::{Output, RowEncoder, TableWriter, is_stdout};
 
 /// The longest text, or other cell, in bytes of UTF-8.

@@ -52,6 +52,30 @@ pub struct Overlap {
     pub examples: Vec<String>,
 }
 
+/// A long passage that several texts have, in whole or in part.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct SharedPassage {
+    /// The passage, as the first of them spells it.
+    pub text: String,
+    /// The texts that have it, in the order met.
+    pub places: Vec<Place>,
+}
+
+/// Where a text is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Place {
+    /// Its file or folder.
+    pub file: String,
+    /// The line on which its row starts, or its number in a format without lines.
+    pub line: u64,
+    /// Its `id`, which in a folder is its path.
+    pub id: Option<String>,
+    /// Its label.
+    pub label: Option<String>,
+}
+
 /// The ids of two files, A and B, that did not join one to one. Each list names an id once, in its
 /// file's order.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -1,6 +1,8 @@
 //! The result of `bayt audit`.
 
-use bayt_metrics::{Conflict, FileAudit, LabelCount, Overlap, share};
+use std::collections::{BTreeSet, HashSet};
+
+use bayt_metrics::{Conflict, FileAudit, LabelCount, Overlap, Place, SharedPassage, share};
 use serde::Serialize;
 
 use crate::Report;
@@ -9,7 +11,9 @@ use crate::table::{Table, left, right};
 use crate::terminal::{FOR, Screen, WARNING, bar, fence, list};
 
 const TEXT_LENGTH: usize = 60;
+const PASSAGE_LENGTH: usize = 76;
 const SHOWN_CONFLICTS: usize = 10;
+const SHOWN_PASSAGES: usize = 10;
 const LIST_LENGTH: usize = 4;
 
 /// What is in one or two files, and what they share.
@@ -21,6 +25,8 @@ pub struct AuditReport {
     pub other: Option<FileAudit>,
     /// What the two share.
     pub overlap: Option<Overlap>,
+    /// The long passages that different texts share. JSON has them all, and text the first few.
+    pub shared_passages: Vec<SharedPassage>,
 }
 
 impl Report for AuditReport {
@@ -32,7 +38,48 @@ impl Report for AuditReport {
         for file in [&self.data].into_iter().chain(&self.other) {
             show_file(&mut screen, file);
         }
+        self.show_passages(&mut screen);
         screen.finish()
+    }
+}
+
+impl AuditReport {
+    fn show_passages(&self, screen: &mut Screen) {
+        let passages = &self.shared_passages;
+        if passages.is_empty() {
+            return;
+        }
+        let places = passages.iter().flat_map(|passage| &passage.places);
+        let texts =
+            places.map(|place| (&place.file, place.line, &place.id)).collect::<HashSet<_>>();
+        let all = counted(passages.len() as u64, "long passage");
+        screen.heading(&format!(
+            "Shared passages{}",
+            first_of(SHOWN_PASSAGES, passages.len() as u64)
+        ));
+        screen.line(WARNING, &format!("{} share {all}.", counted(texts.len() as u64, "text")));
+        screen.line(
+            WARNING,
+            "A model may take a licence or a preface for a mark of the label. Remove any such.",
+        );
+
+        let name = |place: &Place| {
+            let row = place.id.clone().unwrap_or_else(|| format!("line {}", place.line));
+            if self.other.is_some() { format!("{}: {row}", place.file) } else { row }
+        };
+        for SharedPassage { text, places } in passages.iter().take(SHOWN_PASSAGES) {
+            let labels: BTreeSet<_> =
+                places.iter().filter_map(|place| place.label.as_ref()).collect();
+            let size = counted(text.chars().count() as u64, "character");
+            let mut table =
+                Table::new([left(format!("{size} in {}", counted(places.len() as u64, "text")))]);
+            table.row([excerpt(text, PASSAGE_LENGTH)]);
+            table.row([format!("In: {}", list(places.iter().map(name), LIST_LENGTH))]);
+            if !labels.is_empty() {
+                table.row([format!("Labels: {}", list(labels.into_iter(), LIST_LENGTH))]);
+            }
+            show_unless_empty(screen, &table);
+        }
     }
 }
 

@@ -33,7 +33,9 @@ mod terminal;
 use std::io::{self, Write};
 
 pub use audit::AuditReport;
-pub use bayt_metrics::{Conflict, FileAudit, IdProblems, LabelCount, Overlap};
+pub use bayt_metrics::{
+    Conflict, FileAudit, IdProblems, LabelCount, Overlap, Place, SharedPassage,
+};
 pub use compare::{CompareReport, Difference};
 pub use cv::CvReport;
 pub use evaluate::EvaluateReport;

@@ -36,12 +36,14 @@ pub fn run(args: &Args) -> Result<()> {
 
     let spinner = log::progress("Auditing", None);
     let data = read(&args.data, &columns)?;
-    let mut report = AuditReport { data: data.audit(), other: None, overlap: None };
-    if let Some(path) = &args.other {
-        let other = read(path, &columns.of_second_file())?;
-        report.other = Some(other.audit());
-        report.overlap = Some(other.overlap(&data));
-    }
+    let other =
+        args.other.as_ref().map(|path| read(path, &columns.of_second_file())).transpose()?;
+    let report = AuditReport {
+        data: data.audit(),
+        other: other.as_ref().map(Table::audit),
+        overlap: other.as_ref().map(|other| other.overlap(&data)),
+        shared_passages: Table::shared_passages(&Vec::from_iter([&data].into_iter().chain(&other))),
+    };
     drop(spinner);
     Ok(report.print(args.json)?)
 }

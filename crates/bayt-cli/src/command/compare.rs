@@ -1,19 +1,16 @@
 //! `bayt compare`.
 
-use std::{
-    io::{self, IsTerminal},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
-use bayt_corpus::{Columns, Joined, Output, TableWriter, is_stdout};
+use bayt_corpus::{Columns, Joined};
 use bayt_metrics::{Answers, Comparer};
-use bayt_report::{CompareReport, Difference, Report, sanitize};
+use bayt_report::{CompareReport, Difference};
 
 use crate::{
     input::{self, InputArgs},
     is_closed_pipe, log,
+    results::{self, Page, Rows},
 };
 
 #[derive(clap::Args)]
@@ -46,14 +43,12 @@ pub struct Args {
 }
 
 const SHOWN_ROWS: usize = 10;
-const ROWS_A_WRITE: usize = 4096;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let mut used = input::inputs([&args.a, &args.b].into_iter().chain(&args.truth))?;
-    let table =
-        args.output.as_ref().map(|path| TableWriter::create(path, &used, args.bom)).transpose()?;
+    let table = args.output.as_ref().map(|path| Rows::create(path, &used, args.bom)).transpose()?;
     used.extend(args.output.as_deref());
-    let page = args.html.as_ref().map(|path| Output::create(path, &used)).transpose()?;
+    let page = Page::create(args.html.as_deref(), &used)?;
 
     let open = |path: &PathBuf| args.input.open(path, &Columns::comparison());
     let truth = args.truth.as_ref().map(|path| args.input.open(path, &Columns::truth()));
@@ -67,27 +62,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         file_truth: args.truth.as_deref().map(input::name),
         comparison: comparer.finish(),
         ids: std::mem::take(&mut joined.mismatches),
-        differences: differences(&joined).take(SHOWN_ROWS).collect(),
+        differences: differing(&joined)
+            .take(SHOWN_ROWS)
+            .map(|row| difference(&joined, row))
+            .collect(),
     };
     drop(spinner);
 
-    let write_table = || {
-        let on_screen = args.output.as_deref().is_some_and(is_stdout) && io::stdout().is_terminal();
-        table.map_or(Ok(()), |table| write_differences(&joined, table, on_screen))
-    };
-    let write_page = || {
-        let Some(mut page) = page else { return Ok(()) };
-        page.put(report.html().as_bytes())?;
-        Ok(page.commit()?)
-    };
     // The status says whether the files differ, even if nobody reads to the end.
     let finish =
         |written: Result<()>| written.or_else(|e| if is_closed_pipe(&e) { Ok(()) } else { Err(e) });
-    finish(write_table())?;
-    finish(write_page())?;
-    if !args.output.iter().chain(&args.html).any(|path| is_stdout(path)) {
-        finish(report.print(args.json).map_err(Into::into))?;
-    }
+    finish(table.map_or(Ok(()), |table| write_differences(&joined, table)))?;
+    finish(page.write(|| report.html()))?;
+    finish(results::print(&report, args.json, &[&args.output, &args.html]))?;
     Ok(if report.same() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -96,34 +83,28 @@ fn answers(joined: &Joined, row: usize) -> Answers<u32> {
     Answers { a: joined.first[row], b: joined.second[row], truth }
 }
 
-fn differences(joined: &Joined) -> impl Iterator<Item = Difference> {
-    let name = |code: Option<u32>| code.map(|code| joined.labels[code as usize].clone());
-    (0..joined.len()).filter(|&row| joined.first[row] != joined.second[row]).map(move |row| {
-        let Answers { a, b, truth } = answers(joined, row);
-        let text = joined.has_text().then(|| joined.text(row).to_owned());
-        Difference {
-            id: joined.id(row).to_owned(),
-            a: name(a),
-            b: name(b),
-            truth: name(truth),
-            text,
-        }
-    })
+fn differing(joined: &Joined) -> impl Iterator<Item = usize> {
+    (0..joined.len()).filter(|&row| joined.first[row] != joined.second[row])
 }
 
-fn write_differences(joined: &Joined, mut table: TableWriter, on_screen: bool) -> Result<()> {
+fn difference(joined: &Joined, row: usize) -> Difference {
+    let Answers { a, b, truth } = answers(joined, row);
+    let [a, b, truth] = [a, b, truth].map(|code| Some(joined.labels[code? as usize].clone()));
+    let text = joined.has_text().then(|| joined.text(row).to_owned());
+    Difference { id: joined.id(row).to_owned(), a, b, truth, text }
+}
+
+fn write_differences(joined: &Joined, table: Rows) -> Result<()> {
     let has_truth = joined.truth.is_some();
     let optional = [has_truth.then_some("truth"), joined.has_text().then_some("text")];
-    let mut rows = table.encoder();
-    rows.row(["id", "a", "b"].into_iter().chain(optional.into_iter().flatten()));
-    for (number, Difference { id, a, b, truth, text }) in (1..).zip(differences(joined)) {
+    table.header(&Vec::from_iter(
+        ["id", "a", "b"].into_iter().chain(optional.into_iter().flatten()),
+    ))?;
+    table.write_each(&Vec::from_iter(differing(joined)), |cells, &row| {
+        let Difference { id, a, b, truth, text } = difference(joined, row);
         let labels = [a, b].into_iter().chain(has_truth.then_some(truth));
-        let cells = [id].into_iter().chain(labels.map(Option::unwrap_or_default)).chain(text);
-        rows.row(cells.map(|cell| if on_screen { sanitize(&cell) } else { cell }));
-        if number % ROWS_A_WRITE == 0 {
-            table.write(&std::mem::replace(&mut rows, table.encoder()).into_bytes())?;
-        }
-    }
-    table.write(&rows.into_bytes())?;
-    Ok(table.commit()?)
+        let row = [id].into_iter().chain(labels.map(Option::unwrap_or_default)).chain(text);
+        row.for_each(|cell| cells.text(&cell));
+    })?;
+    table.commit()
 }

@@ -31,7 +31,7 @@ pub enum Command {
     Cv(cv::Args),
     /// Compare two files of labels, joined by id
     Compare(compare::Args),
-    /// Find repeats, conflicting labels, and overlap between two files
+    /// Find repeats, conflicting labels, shared passages, and overlap between two files
     Audit(audit::Args),
     /// Show why a text gets its label, word by word
     Explain(explain::Args),

@@ -1,9 +1,11 @@
 //! Runs the real binary in scratch folders.
 
+mod files;
 mod judging;
 mod outputs;
 mod predicting;
 mod real;
+mod running;
 mod training;
 
 use std::{

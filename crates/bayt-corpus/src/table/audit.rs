@@ -1,12 +1,13 @@
 //! What is in a table, and what would flatter or confuse a model.
 //!
-//! Texts are compared by [`text_key`]. Empty texts match nothing.
+//! Texts are the same if their [`fingerprint`]s are. Empty texts match nothing.
 
-use std::{borrow::Cow, cmp::Reverse};
+use std::cmp::Reverse;
 
-use hashbrown::{HashMap, HashSet};
+use bayt_core::fingerprint;
+use hashbrown::HashSet;
+use polars::prelude::{IntoGroupsType, UInt64Chunked};
 use rayon::prelude::*;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::{Conflict, FileAudit, LabelCount, Overlap, Table};
 
@@ -16,14 +17,15 @@ impl Table {
     /// Counts rows and labels, and finds repeated texts and conflicting labels.
     pub fn audit(&self) -> FileAudit {
         let texts = self.texts();
-        let mut repeats = repeats(&texts);
-        repeats.sort_unstable();
-        let conflicts = repeats.chunk_by(|a, b| a.0 == b.0).filter_map(|run| {
-            let first = run[0].0;
-            self.conflict(
-                texts[first],
-                std::iter::once(first).chain(run.iter().map(|&(_, row)| row)),
-            )
+        let groups =
+            self.fingerprints().group_tuples(false, false).expect("numbers can be grouped");
+        let groups = groups.into_idx();
+        let is_repeated = |rows: &&[u32]| rows.len() > 1 && !texts[rows[0] as usize].is_empty();
+        let mut repeated: Vec<_> =
+            groups.all().iter().map(|rows| &rows[..]).filter(is_repeated).collect();
+        repeated.sort_unstable();
+        let conflicts = repeated.iter().filter_map(|rows| {
+            self.conflict(texts[rows[0] as usize], rows.iter().map(|&row| row as usize))
         });
         FileAudit {
             file: self.name.clone(),
@@ -31,7 +33,7 @@ impl Table {
             labels: self.balance(),
             unlabelled_rows: self.codes.iter().filter(|code| code.is_none()).count() as u64,
             empty_texts: texts.iter().filter(|text| text.is_empty()).count() as u64,
-            repeated_rows: repeats.len() as u64,
+            repeated_rows: repeated.iter().map(|rows| rows.len() as u64 - 1).sum(),
             conflicts: conflicts.collect(),
         }
     }
@@ -46,7 +48,16 @@ impl Table {
 
     /// For each row, whether `other` has its text.
     pub fn seen_in(&self, other: &Self) -> Vec<bool> {
-        occurs_in(&self.texts(), &other.texts())
+        occurs_in(self.fingerprints(), other.fingerprints()).collect()
+    }
+
+    pub(super) fn fingerprints(&self) -> &UInt64Chunked {
+        // Not worked out inside `get_or_init`, where rayon could steal a task that waits for it.
+        self.fingerprints.get().unwrap_or_else(|| {
+            let of = |text: &str| (!text.is_empty()).then(|| fingerprint(text));
+            let all: Vec<_> = self.texts().into_par_iter().map(of).collect();
+            self.fingerprints.get_or_init(|| all.into_iter().collect())
+        })
     }
 
     fn balance(&self) -> Vec<LabelCount> {
@@ -68,33 +79,11 @@ impl Table {
     }
 }
 
-/// Each row that repeats an earlier text, after the first row with that text.
-pub(crate) fn repeats(texts: &[&str]) -> Vec<(usize, usize)> {
-    let mut firsts = HashMap::with_capacity(texts.len());
-    let rows = keys(texts).into_iter().enumerate().filter(|(_, key)| !key.is_empty());
-    rows.map(|(row, key)| (*firsts.entry(key).or_insert(row), row))
-        .filter(|(first, row)| first != row)
-        .collect()
-}
-
 /// For each of `texts`, whether `others` has it.
-pub(crate) fn occurs_in(texts: &[&str], others: &[&str]) -> Vec<bool> {
-    let others = HashSet::<_>::from_iter(keys(others));
-    keys(texts).iter().map(|key| !key.is_empty() && others.contains(key)).collect()
-}
-
-/// What two texts share if they are the same text: NFC, with one space between words.
-///
-/// Another system may save a text in another Unicode form or with other spaces, and it leaks all
-/// the same.
-pub fn text_key(text: &str) -> Cow<'_, str> {
-    let is_word = |part: &str| !part.is_empty() && !part.contains(char::is_whitespace);
-    if text.split(' ').all(is_word) && is_nfc(text) {
-        return text.into();
-    }
-    Cow::Owned(Vec::from_iter(text.split_whitespace()).join(" ").nfc().collect())
-}
-
-fn keys<'a>(texts: &[&'a str]) -> Vec<Cow<'a, str>> {
-    texts.par_iter().map(|text| text_key(text)).collect()
+pub(super) fn occurs_in(
+    texts: &UInt64Chunked,
+    others: &UInt64Chunked,
+) -> impl Iterator<Item = bool> {
+    let others: HashSet<_> = others.iter().flatten().collect();
+    texts.iter().map(move |text| text.is_some_and(|text| others.contains(&text)))
 }

@@ -3,20 +3,18 @@
 mod audit;
 mod id_index;
 mod join;
+mod passages;
 mod split;
 
-use std::{borrow::Cow, path::Path};
+use std::{path::Path, sync::OnceLock};
 
-pub use audit::text_key;
 use hashbrown::HashSet;
 pub use join::Joined;
-use polars::prelude::{DataFrame, IntoColumn, StringChunked, StringChunkedBuilder};
-use rayon::prelude::*;
+use polars::prelude::{DataFrame, IntoColumn, StringChunked, StringChunkedBuilder, UInt64Chunked};
 pub use split::{Split, SplitOptions};
 
 use crate::{
-    Batch, Columns, ErrorKind, Labels, Output, ReadOptions, Reader, Result, STDIN, TableWriter,
-    error::InFile, read::find_named,
+    Batch, Columns, ErrorKind, Labels, ReadOptions, Reader, Result, error::InFile, read::find_named,
 };
 
 /// Every row and column of an input, as a polars `DataFrame` of text.
@@ -34,7 +32,8 @@ pub struct Table {
     left_out: Vec<String>,
     /// A column of the frame, unless it was joined from several or there is none.
     texts: StringChunked,
-    id: Option<usize>,
+    /// Worked out when first needed. An empty text has none.
+    fingerprints: OnceLock<UInt64Chunked>,
     labels: Labels,
     codes: Vec<Option<u32>>,
     lines: Vec<u64>,
@@ -93,7 +92,7 @@ impl Table {
             header,
             left_out: reader.layout.left_out.clone(),
             texts,
-            id: reader.layout.id,
+            fingerprints: OnceLock::new(),
             labels: reader.labels().clone(),
             codes,
             lines,
@@ -120,16 +119,6 @@ impl Table {
         cells(&self.texts).map(str::trim).collect()
     }
 
-    /// Each row's id, or its number from 1 if no id column was read.
-    pub fn ids(&self) -> Vec<Cow<'_, str>> {
-        match self.id {
-            Some(column) => {
-                cells(text_column(&self.frame, column)).map(|id| id.trim().into()).collect()
-            }
-            None => (1..=self.len()).map(|row| row.to_string().into()).collect(),
-        }
-    }
-
     /// Each row's value in a named column, without the white space at its ends.
     pub fn column(&self, name: &str) -> Result<Vec<&str>> {
         let column = find_named(&self.header, name).in_file(&self.name)?;
@@ -154,54 +143,6 @@ impl Table {
     /// The line on which each row starts.
     pub fn lines(&self) -> &[u64] {
         &self.lines
-    }
-
-    /// Copies the two sides of a split to their files, with every cell as it came.
-    /// Neither file is replaced until both are written.
-    pub fn write_split(&self, split: &Split, train: &Path, test: &Path, bom: bool) -> Result<()> {
-        let input = Path::new(if self.name == STDIN { "-" } else { &self.name });
-        if let Some(column) = self.left_out.first() {
-            return Err(ErrorKind::ColumnType(column.clone()).of(&self.name));
-        }
-        if train == test {
-            return Err(
-                ErrorKind::Overwrite(train.display().to_string()).of(&test.to_string_lossy())
-            );
-        }
-        let train_writer = TableWriter::create(train, &[input], bom)?;
-        let test_writer = TableWriter::create(test, &[input, train], bom)?;
-        let columns: Vec<Vec<_>> = (0..self.header.len())
-            .map(|column| cells(text_column(&self.frame, column)).collect())
-            .collect();
-        let train = self.write(train_writer, &columns, &split.train)?;
-        self.write(test_writer, &columns, &split.test)?.commit()?;
-        train.commit()
-    }
-
-    fn write(
-        &self,
-        mut writer: TableWriter,
-        columns: &[Vec<&str>],
-        rows: &[usize],
-    ) -> Result<Output> {
-        if !self.numbered {
-            let mut header = writer.encoder();
-            header.verbatim_row(self.header.iter().map(String::as_str));
-            writer.write(&header.into_bytes())?;
-        }
-        for round in rows.chunks(1 << 15) {
-            let encode = |rows: &[usize]| {
-                let mut encoder = writer.encoder();
-                rows.iter().for_each(|&row| {
-                    encoder.verbatim_row(columns.iter().map(|column| column[row]))
-                });
-                encoder.into_bytes()
-            };
-            for bytes in round.par_chunks(1 << 11).map(encode).collect::<Vec<_>>() {
-                writer.write(&bytes)?;
-            }
-        }
-        writer.finish()
     }
 }
 

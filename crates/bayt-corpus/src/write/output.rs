@@ -1,20 +1,19 @@
 //! Where bytes go: a file that is replaced whole, a pipe or a device.
 
 use std::{
-    fs::{self, File, OpenOptions},
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
+use bayt_core::Replacement;
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 use crate::{ErrorKind, Result, error::InFile, format::extension};
 
 /// A destination for any bytes. It is not buffered, so write large pieces.
 ///
-/// A file is written beside its destination and takes its place on [`Output::commit`], so
-/// until then an older file stays as it was. Pipes and devices are written directly.
+/// A file is a [`Replacement`], so until [`Output::commit`] an older one stays as it was. Pipes and
+/// devices are written directly.
 #[derive(Debug)]
 #[must_use = "a file appears only when it is committed"]
 pub struct Output {
@@ -25,8 +24,7 @@ pub struct Output {
 #[derive(Debug)]
 enum Sink {
     Stdout(io::Stdout),
-    Direct(File),
-    Replace { draft: NamedTempFile, target: PathBuf },
+    File(Replacement),
 }
 
 impl Output {
@@ -51,7 +49,11 @@ impl Output {
         {
             return Err(ErrorKind::Overwrite(input.display().to_string()).of(&name));
         }
-        Ok(Self { sink: Sink::open(path).in_file(&name)?, name })
+        let sink = match is_stdout(path) {
+            true => Sink::Stdout(io::stdout()),
+            false => Sink::File(Replacement::new(path).in_file(&name)?),
+        };
+        Ok(Self { name, sink })
     }
 
     /// Appends bytes. Unlike [`Write::write_all`], its errors name the file.
@@ -62,10 +64,10 @@ impl Output {
     /// Puts the finished file in place.
     pub fn commit(mut self) -> Result<()> {
         self.flush().in_file(&self.name)?;
-        if let Sink::Replace { draft, target } = self.sink {
-            draft.persist(target).map_err(io::Error::from).in_file(&self.name)?;
+        match self.sink {
+            Sink::Stdout(_) => Ok(()),
+            Sink::File(file) => file.commit().in_file(&self.name),
         }
-        Ok(())
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -75,8 +77,7 @@ impl Output {
     fn stream(&mut self) -> &mut dyn Write {
         match &mut self.sink {
             Sink::Stdout(stdout) => stdout,
-            Sink::Direct(file) => file,
-            Sink::Replace { draft, .. } => draft.as_file_mut(),
+            Sink::File(file) => file,
         }
     }
 }
@@ -91,52 +92,9 @@ impl Write for Output {
     }
 }
 
-impl Sink {
-    fn open(path: &Path) -> io::Result<Self> {
-        if is_stdout(path) {
-            return Ok(Self::Stdout(io::stdout()));
-        }
-        let old = path.metadata().ok();
-        // A descriptor may lead to a plain file, which its owner expects us to append to.
-        let is_descriptor =
-            ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|root| path.starts_with(root));
-        if is_descriptor || old.as_ref().is_some_and(|old| !old.is_file()) {
-            return OpenOptions::new().append(true).open(path).map(Self::Direct);
-        }
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        let target = resolve(path)?;
-        let folder = target.parent().unwrap_or(&target);
-        // Created like any other file, so that the umask decides who may read it.
-        let draft = tempfile::Builder::new()
-            .prefix(".bayt-")
-            .suffix(".tmp")
-            .make_in(folder, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(Self::Replace { draft, target })
-    }
-}
-
 /// Whether an output with this name goes to standard output.
 pub fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
-}
-
-/// The absolute path that writing to `path` reaches, through links, whether or not it exists.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    match (path.canonicalize(), path.parent(), path.file_name()) {
-        (Err(error), Some(folder), Some(name)) if error.kind() == io::ErrorKind::NotFound => {
-            match fs::read_link(&path) {
-                Ok(link) => resolve(&folder.join(link)),
-                Err(_) => Ok(folder.canonicalize()?.join(name)),
-            }
-        }
-        (resolved, ..) => resolved,
-    }
 }
 
 fn overwrites(output: &Path, input: &Path) -> bool {
@@ -156,6 +114,7 @@ fn overwrites(output: &Path, input: &Path) -> bool {
     let is_stream = |path: &Path| {
         path == Path::new("-") || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
     };
-    let inside = || Some(resolve(output).ok()?.starts_with(resolve(input).ok()?));
+    let target = |path| Replacement::target(path).ok();
+    let inside = || Some(target(output)?.starts_with(target(input)?));
     !is_stdout(output) && !is_stream(output) && !is_stream(input) && inside() == Some(true)
 }

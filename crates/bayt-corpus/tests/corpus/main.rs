@@ -7,6 +7,7 @@ mod formats;
 mod join;
 mod labels;
 mod output;
+mod passages;
 mod pipes;
 mod properties;
 mod real;

@@ -3,9 +3,7 @@ use std::collections::BTreeMap;
 use bayt_corpus::{Columns, Reader};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
-use crate::{
-    Folder, drain, formats, join::join, open, options, output::write_table, read_as, table,
-};
+use crate::{Folder, drain, formats, join::join, open, options, output::write_table, read_as};
 
 fn config() -> ProptestConfig {
     ProptestConfig {
@@ -69,18 +67,6 @@ proptest! {
         *at.get_mut(&mut file) = byte;
         if let Err(error) = read_as("in.parquet", file, "") {
             prop_assert!(error.to_string().starts_with("in.parquet"));
-        }
-    }
-
-    #[test]
-    fn folds_never_part_a_group_or_a_repeated_text(rows in vec((0..90_u8, 0..3_u8, 0..60_u8), 20..50), seed in any::<u32>()) {
-        let body: String = rows.iter().map(|(text, label, poem)| format!("{text},{label},{poem}\n")).collect();
-        let folds = table(&format!("text,label,poem\n{body}")).folds(3, seed, Some("poem")).unwrap();
-        prop_assert!((0..3).all(|fold| folds.contains(&fold)));
-        for (a, fold_a) in rows.iter().zip(&folds) {
-            for (b, fold_b) in rows.iter().zip(&folds) {
-                prop_assert!(fold_a == fold_b || (a.0 != b.0 && a.2 != b.2));
-            }
         }
     }
 

@@ -41,23 +41,12 @@ fn split_keeps_groups_whole_and_strata_even() {
 }
 
 #[test]
-fn impossible_splits_and_folds_are_errors() {
+fn impossible_splits_are_errors() {
     for fraction in [0.0, 1.0, f64::NAN, 0.99] {
         assert!(poems(10).split(&SplitOptions { fraction, ..SplitOptions::default() }).is_err());
     }
-    assert!(poems(10).folds(1, 0, None).is_err());
-    assert!(poems(10).folds(3, 0, Some("poem")).is_err());
-    assert!(poems(10).folds(2, 0, Some("book")).is_err());
-    assert!(poems(0).folds(2, 0, None).unwrap_err().to_string().ends_with("there are no rows"));
-}
-
-#[test]
-fn folds_share_each_label_evenly() {
-    let folds = poems(500).folds(5, 7, Some("poem")).unwrap();
-    for fold in 0..5 {
-        let rows: Vec<_> = (0..500).filter(|&row| folds[row] == fold).collect();
-        assert_eq!((rows.len(), rows.iter().filter(|&row| row / 5 % 10 == 0).count()), (100, 10));
-    }
+    let empty = poems(0).split(&SplitOptions::default()).unwrap_err();
+    assert!(empty.to_string().ends_with("there are no rows"));
 }
 
 #[test]
@@ -110,7 +99,7 @@ fn a_text_saved_another_way_is_still_a_repeat() {
         table("text\ncafé au lait\ncafe\u{301} au\u{a0}lait\n\"café  au\r\nlait\"\ncafe au lait\n");
     assert_eq!(saved.audit().repeated_rows, 2);
     assert_eq!(saved.seen_in(&table("text\ncafé au  lait\n")), [true, true, true, false]);
-    assert_eq!(saved.folds(2, 0, None).unwrap(), [0, 0, 0, 1]);
+    assert_eq!(table("text\nWine!\nwine !\nمي روم\nمی\u{200c}روم\n").audit().repeated_rows, 2);
 }
 
 #[test]

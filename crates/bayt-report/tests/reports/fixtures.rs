@@ -83,7 +83,15 @@ pub fn audit(name: &str) -> AuditReport {
     };
     let other = FileAudit { file: "test.csv".into(), rows: 4, ..FileAudit::default() };
     let overlap = Overlap { shared_rows: 3, examples: vec![name.into()] };
-    AuditReport { data, other: Some(other), overlap: Some(overlap) }
+    let place = bayt_report::Place {
+        file: name.into(),
+        line: 2,
+        id: Some(name.into()),
+        label: Some(name.into()),
+    };
+    let shared_passages =
+        vec![bayt_report::SharedPassage { text: name.into(), places: vec![place; 2] }];
+    AuditReport { data, other: Some(other), overlap: Some(overlap), shared_passages }
 }
 
 /// Hafez against a rival, with a log prior odds of -0.5, from each word's two log probabilities.

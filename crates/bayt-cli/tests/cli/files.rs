@@ -1,0 +1,88 @@
+//! What holds for every command that reads rows.
+
+use crate::{Folder, assert_has};
+
+const FAULTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../bayt-corpus/tests/fixtures/faults");
+
+/// Each takes the file as `@`, and prints its result without the file's name.
+const COMMANDS: [&str; 6] = [
+    "train @ --preset classic -o - | cksum",
+    "predict clean.bayt @ --proba",
+    "evaluate clean.bayt @ --json | grep -v faults",
+    "cv @ --preset classic --folds 2 --json | grep -v faults",
+    "audit @ --json | grep -v faults",
+    "split @ --train a.csv --test b.csv && \"$BAYT\" predict clean.bayt a.csv --keep text,label",
+];
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.ok(&format!("train '{FAULTS}/clean.csv' --preset classic -o clean.bayt"));
+    folder
+}
+
+fn on(command: &str, name: &str) -> String {
+    command.replace('@', &format!("'{FAULTS}/{name}'"))
+}
+
+#[test]
+fn exports_give_the_result_of_the_clean_file() {
+    let folder = folder();
+    let names =
+        "array.json list-labels.jsonl nested.jsonl parts fasttext.txt row-names.tsv zipped.csv.zip";
+    for command in COMMANDS {
+        let expected = folder.ok(&on(command, "clean.csv"));
+        for name in names.split(' ') {
+            assert_eq!(folder.ok(&on(command, name)), expected, "{command} on {name}");
+        }
+    }
+}
+
+#[test]
+fn faults_stop_every_command() {
+    let folder = folder();
+    for (name, cause) in [
+        ("by-column.json", "orient"),
+        ("utf-16-no-mark.txt", "--encoding"),
+        ("two-halves.csv", "join them"),
+    ] {
+        for command in COMMANDS {
+            let alone = command.split(" | ").next().unwrap();
+            folder.fails(&on(alone, name), cause);
+        }
+    }
+}
+
+#[test]
+fn the_encoding_is_used_or_said_not_to_be() {
+    let folder = Folder::new();
+    folder.put("a.csv", "text,label\nx,\x1b$B$\"\x1b(B\n").put("b.csv", "text,label\ny,い\n");
+    let words = "train a.csv b.csv --encoding iso-2022-jp --preset classic -o a.bayt";
+    folder.logs(words, "b.csv: this is valid Unicode, so --encoding is not used");
+    let labels = &folder.json("inspect a.bayt")["labels"];
+    assert_eq!([&labels[0]["label"], &labels[1]["label"]], ["あ", "い"]);
+    folder.fails("train a.csv --encoding utf-8-sig -o a.bayt", "did you mean utf-8?");
+}
+
+#[test]
+fn a_file_is_one_text_only_when_asked() {
+    let folder = Folder::new();
+    folder.put("disputed.txt", "wine cup\nking\n");
+    folder.logs("predict m.bayt disputed.txt", "--format text");
+    assert_eq!(
+        folder.ok("predict m.bayt disputed.txt --format text"),
+        "id,label\ndisputed.txt,hafez\n"
+    );
+}
+
+#[test]
+fn audit_finds_a_licence_in_one_authors_files() {
+    let folder = Folder::new();
+    let words = |from: u32| String::from_iter((from..from + 100).map(|n| format!("w{} ", n * n)));
+    std::fs::create_dir(folder.path("corpus")).unwrap();
+    folder.put("corpus/A_1.txt", words(100) + "\n" + &words(900));
+    folder.put("corpus/A_2.txt", words(200) + "\n" + &words(900)).put("corpus/B_1.txt", words(300));
+    let passages = &folder.json("audit corpus")["shared_passages"];
+    assert_eq!(passages.as_array().unwrap().len(), 1);
+    assert_eq!(passages[0]["text"], words(900).trim());
+    assert_has(&folder.ok("audit corpus"), "In: A_1.txt, A_2.txt");
+}
