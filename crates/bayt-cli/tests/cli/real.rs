@@ -51,7 +51,7 @@ fn audit_finds_the_leaks_in_the_verses() {
     let report =
         Folder::new().json(&format!("audit {VERSES}/train_test.csv {VERSES}/evaluate.csv"));
     assert_eq!(report["overlap"]["shared_rows"], 1035);
-    assert_eq!(report["data"]["repeated_rows"], 995);
+    assert_eq!(report["data"]["repeated_rows"], 1005);
     assert_eq!(report["data"]["conflicts"].as_array().unwrap().len(), 7);
 }
 

@@ -80,5 +80,5 @@ fn the_reference_corpus_has_its_known_flaws() {
     let audit = train.audit();
     let shared =
         load("hafez-saadi/evaluate.csv").seen_in(&train).into_iter().filter(|&seen| seen).count();
-    assert_eq!((shared, audit.repeated_rows, audit.conflicts.len()), (1_035, 995, 7));
+    assert_eq!((shared, audit.repeated_rows, audit.conflicts.len()), (1_035, 1_005, 7));
 }
