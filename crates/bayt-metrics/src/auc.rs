@@ -9,7 +9,6 @@ const MAX_EXACT_SCORES: usize = 8_000_000;
 const TARGET_CELLS: usize = 1 << 19;
 /// Doublings of the absolute base-2 log odds between even odds and the smallest `f64`.
 const OCTAVES: usize = 10;
-const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 
 /// Every row's probabilities, or as much of them as ranking needs.
 #[derive(Debug, Clone)]
@@ -108,23 +107,32 @@ struct Histogram {
     precision: u32,
     all: Vec<u64>,
     positives: Vec<u64>,
+    /// Room for one row's bins.
+    bins: Vec<u32>,
 }
 
 impl Histogram {
     fn new(n_classes: usize) -> Self {
         let precision = (TARGET_CELLS / (2 * OCTAVES * n_classes)).max(16).ilog2();
         let cells = ((2 * OCTAVES) << precision) * n_classes;
-        Self { n_classes, precision, all: vec![0; cells], positives: vec![0; cells] }
+        Self {
+            n_classes,
+            precision,
+            all: vec![0; cells],
+            positives: vec![0; cells],
+            bins: Vec::new(),
+        }
     }
 
     fn add(&mut self, actual: u32, probabilities: &[f64]) {
         let (n_classes, precision) = (self.n_classes, self.precision);
-        let cell = |class: usize, probability| bin(probability, precision) * n_classes + class;
-        for (class, &probability) in probabilities.iter().enumerate() {
-            self.all[cell(class, probability)] += 1;
+        self.bins.clear();
+        self.bins.extend(probabilities.iter().map(|&probability| bin(probability, precision)));
+        for (class, &bin) in self.bins.iter().enumerate() {
+            self.all[bin as usize * n_classes + class] += 1;
         }
-        if let Some(&probability) = probabilities.get(actual as usize) {
-            self.positives[cell(actual as usize, probability)] += 1;
+        if let Some(&bin) = self.bins.get(actual as usize) {
+            self.positives[bin as usize * n_classes + actual as usize] += 1;
         }
     }
 
@@ -148,14 +156,16 @@ impl Histogram {
 ///
 /// Naive Bayes spreads probabilities over hundreds of orders of magnitude, so bins are even in
 /// the logarithm of the log odds. A float's bits serve as its logarithm at no cost.
-fn bin(probability: f64, precision: u32) -> usize {
-    let log_odds = probability.abs().to_bits() as i64 - (1.0 - probability).to_bits() as i64;
-    let one = (1i64 << MANTISSA_BITS) as f64;
-    let octaves = (log_odds.abs() as f64 + one).to_bits() - one.to_bits();
-    let middle = OCTAVES << precision;
-    let distance = ((octaves >> (MANTISSA_BITS - precision)) as usize).min(middle - 1);
+fn bin(probability: f64, precision: u32) -> u32 {
+    // The upper halves of the bits are enough, and let the compiler work on four at a time.
+    let log = |value: f64| (value.abs().to_bits() >> 32) as i32;
+    let log_odds = log(probability) - log(1.0 - probability);
+    let one = (1 << (f64::MANTISSA_DIGITS - 1 - 32)) as f32;
+    let octaves = ((log_odds as f32).abs() + one).to_bits() - one.to_bits();
+    let middle = (OCTAVES << precision) as i32;
+    let distance = ((octaves >> (f32::MANTISSA_DIGITS - 1 - precision)) as i32).min(middle - 1);
     // Below even odds the sign's ones turn `distance` into `-1 - distance`, with no branch.
-    middle.wrapping_add(distance ^ (log_odds >> 63) as usize)
+    (middle + (distance ^ (log_odds >> 31))) as u32
 }
 
 #[cfg(test)]
@@ -193,7 +203,7 @@ mod tests {
         #[test]
         fn bins_keep_order_and_range(a in probability(), b in probability(), precision in 4..15u32) {
             let (low, high) = (bin(a.min(b), precision), bin(a.max(b), precision));
-            prop_assert!(low <= high && high < (2 * OCTAVES) << precision);
+            prop_assert!(low <= high && (high as usize) < (2 * OCTAVES) << precision);
         }
 
         #[test]

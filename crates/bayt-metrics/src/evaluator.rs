@@ -206,13 +206,23 @@ impl Evaluator {
 
 /// The largest of a row's probabilities, and the sum of their squares.
 fn summarise(probabilities: &[f64]) -> Result<(f64, f64), Error> {
-    let (mut top, mut sum_of_squares) = (0.0, 0.0);
-    for &probability in probabilities {
-        if !(0.0..=1.0).contains(&probability) {
-            return Err(Error::NotAProbability(probability));
+    const LANES: usize = 4;
+    // Several running results, with no early exit, compile to vector instructions.
+    let (mut tops, mut lows, mut squares) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
+    let mut take = |block: &[f64]| {
+        for (lane, &probability) in block.iter().enumerate() {
+            tops[lane] = if tops[lane] > probability { tops[lane] } else { probability };
+            lows[lane] = if lows[lane] < probability { lows[lane] } else { probability };
+            squares[lane] += probability * probability;
         }
-        top = if probability > top { probability } else { top };
-        sum_of_squares += probability * probability;
+    };
+    let (blocks, rest) = probabilities.as_chunks::<LANES>();
+    blocks.iter().for_each(|block| take(block));
+    take(rest);
+    let (top, sum_of_squares) = (tops.into_iter().fold(0.0, f64::max), squares.iter().sum::<f64>());
+    if top > 1.0 || lows.iter().any(|&low| low < 0.0) || sum_of_squares.is_nan() {
+        let wrong = probabilities.iter().find(|probability| !(0.0..=1.0).contains(*probability));
+        return Err(Error::NotAProbability(wrong.copied().unwrap_or(f64::NAN)));
     }
     Ok((top, sum_of_squares))
 }
