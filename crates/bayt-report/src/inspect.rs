@@ -2,7 +2,6 @@
 
 use bayt_core::{LabelSummary, Model, Summary, TellingWord};
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::{Value, json};
 
 use crate::Report;
 use crate::format::{Figure, bytes, count, decimal, excerpt, percent_of};
@@ -68,24 +67,15 @@ impl Report for InspectReport {
 impl Serialize for InspectReport {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let summary = &self.summary;
-        let word = |word: &TellingWord| json!({"word": word.word, "score": word.score});
-        let label = |label: &LabelSummary| {
-            Object(vec![
-                ("label", json!(label.name)),
-                ("rows", json!(label.n_rows)),
-                ("tokens", json!(label.n_tokens)),
-                ("telling_words", label.words.iter().map(word).collect::<Value>()),
-            ])
-        };
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("model", &self.name)?;
         map.serialize_entry("preset", &summary.preset.to_string())?;
-        map.serialize_entry("settings", &Object(summary.settings.clone()))?;
+        map.serialize_entry("settings", &SettingsJson(&summary.settings))?;
         map.serialize_entry("rows", &summary.n_rows)?;
         map.serialize_entry("features", &summary.n_features)?;
         map.serialize_entry("weights", &summary.n_weights)?;
         map.serialize_entry("file_bytes", &self.file_bytes)?;
-        map.serialize_entry("labels", &Vec::from_iter(summary.labels.iter().map(label)))?;
+        map.serialize_entry("labels", &Vec::from_iter(summary.labels.iter().map(LabelJson)))?;
         map.end()
     }
 }
@@ -99,11 +89,32 @@ pub(crate) fn telling_words(label: &LabelSummary) -> impl Iterator<Item = (Strin
     })
 }
 
-/// A JSON object whose keys keep their order.
-struct Object<T>(Vec<(&'static str, T)>);
+struct SettingsJson<'a>(&'a [(&'static str, String)]);
+struct LabelJson<'a>(&'a LabelSummary);
+struct WordJson<'a>(&'a TellingWord);
 
-impl<T: Serialize> Serialize for Object<T> {
+impl Serialize for SettingsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+impl Serialize for LabelJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("label", &self.0.name)?;
+        map.serialize_entry("rows", &self.0.n_rows)?;
+        map.serialize_entry("tokens", &self.0.n_tokens)?;
+        map.serialize_entry("telling_words", &Vec::from_iter(self.0.words.iter().map(WordJson)))?;
+        map.end()
+    }
+}
+
+impl Serialize for WordJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("word", &self.0.word)?;
+        map.serialize_entry("score", &self.0.score)?;
+        map.end()
     }
 }

@@ -38,6 +38,7 @@ pub struct ExplainReport<'a> {
     rival: usize,
     /// The first words, with their evidence.
     words: Vec<(Range<usize>, f64)>,
+    /// All the words, but not punctuation.
     pub(crate) n_words: usize,
     totals: Totals,
     top: usize,
@@ -87,8 +88,8 @@ impl<'a> ExplainReport<'a> {
         let explanation = explain_each(model, text, |word| {
             let evidence = lead(word.contributions[shown[0]], word.contributions[rival]);
             totals.add(word.text, evidence);
-            words.extend((n_words < KEPT_WORDS).then(|| (word.range.clone(), evidence)));
-            n_words += 1;
+            words.extend((words.len() < KEPT_WORDS).then(|| (word.range.clone(), evidence)));
+            n_words += usize::from(word.text.contains(char::is_alphanumeric));
         });
         let posteriors = prediction.probabilities();
         let standing = |&index: &usize| LabelScore {
@@ -182,7 +183,7 @@ impl<'a> ExplainReport<'a> {
     /// The text up to `limit` characters or the last word kept, and whether it goes on.
     pub(crate) fn spans(&self, limit: usize) -> (Vec<Span<'a>>, bool) {
         let text = self.text;
-        let kept = self.words.last().filter(|_| self.n_words > KEPT_WORDS);
+        let kept = self.words.last().filter(|_| self.words.len() == KEPT_WORDS);
         let kept = &text[..kept.map_or(text.len(), |(range, _)| range.end)];
         let cut = kept.char_indices().nth(limit).map_or(kept.len(), |(at, _)| at);
         let words = &self.words[..self.words.partition_point(|(range, _)| range.start < cut)];
@@ -190,7 +191,7 @@ impl<'a> ExplainReport<'a> {
         // In a long text a few outliers would leave every other word pale.
         let mut sizes = Vec::from_iter(words.iter().map(|(_, evidence)| evidence.abs()));
         sizes.sort_by(|a, b| b.total_cmp(a));
-        let full = sizes.get(sizes.len() / 200).copied().unwrap_or(0.0);
+        let full = sizes.get(sizes.len() / 50).copied().unwrap_or(0.0);
 
         let (mut spans, mut end) = (Vec::new(), 0);
         let span = |text, evidence| Span { text, evidence, strength: portion(evidence, full) };

@@ -12,26 +12,25 @@ use crate::{ExplainReport, sanitize};
 /// The characters of a text that a page shows, and that a notebook does.
 const PAGE_TEXT: usize = 200_000;
 const FRAGMENT_TEXT: usize = 10_000;
+/// A text of more words than this would push the evidence out of sight.
+const FIRST_SCREEN: usize = 300;
 
 impl ExplainReport<'_> {
     /// The explanation as one self-contained page.
     pub fn html(&self) -> String {
         let text = html! { section.panel { h2 { "The text" } (self.coloured_text(PAGE_TEXT)) } };
-        let words = html! {
-            .pair {
-                (panel(&sanitize(&self.evidence_heading()), "", self.chart().figure("evidence")))
-                (panel("Words that matter in sum", "", table(&self.word_table(false))))
-            }
-        };
+        let chart = panel(&sanitize(&self.evidence_heading()), "", self.chart().figure("evidence"));
         let labels = panel("Leading labels", "", table(&self.label_table()));
+        let words = panel("Words that matter in sum", "", table(&self.word_table(false)));
+        let evidence = html! { .pair { .stack { (chart) (labels) } (words) } };
         let body = html! {
             p.summary { (sanitize(&self.headline())) }
             @if let Some(note) = self.typicality_note() { p { (sanitize(&note)) } }
             (notes(&Vec::from_iter(self.warning().map(str::to_owned))))
-            @match (self.known, self.is_long()) {
+            @match (self.known, self.n_words > FIRST_SCREEN) {
                 (false, _) => { (text) (labels) }
-                (true, true) => { (words) (labels) (text) }
-                (true, false) => { (text) (labels) (words) }
+                (true, true) => { (evidence) (text) }
+                (true, false) => { (text) (evidence) }
             }
         };
         page("Explanation", html! { p { (counted(self.n_words as u64, "word")) } }, body)

@@ -111,6 +111,7 @@ fn table(table: &Table) -> Markup {
                                     (data(&cell.text))
                                 }
                             }
+                            @for _ in row.len()..table.columns.len() { td {} }
                         }
                     }
                 }
