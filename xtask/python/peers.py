@@ -5,6 +5,7 @@ Each peer imports its library only when it is used, so that none pays for anothe
 
 import argparse
 import csv
+import importlib
 import json
 import pickle
 import tempfile
@@ -151,13 +152,13 @@ class VowpalWabbit:
             Workspace(arg_list=["--quiet", "-d", file.name, *arguments]).finish()
 
 
-def bayes(**features: Any) -> Any:
+def bayes(alpha: float = 0.5, **features: Any) -> Any:
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     words = CountVectorizer(tokenizer=str.split, token_pattern=None, **features)
-    return make_pipeline(words, MultinomialNB())
+    return make_pipeline(words, MultinomialNB(alpha=alpha))
 
 
 def svm(characters: tuple[int, int] = (2, 6)) -> Any:
@@ -177,9 +178,15 @@ def svm(characters: tuple[int, int] = (2, 6)) -> Any:
     return make_pipeline(features, LinearSVC(C=0.5, random_state=0))
 
 
+def stylometry(name: str) -> Any:
+    return getattr(importlib.import_module("stylometry"), name)()
+
+
 PEERS: dict[str, Peer] = {
     "bayes": ScikitLearn(bayes),
     "svm": ScikitLearn(svm),
+    "delta": ScikitLearn(lambda: stylometry("CosineDelta")),
+    "passages": ScikitLearn(lambda: stylometry("PassageSvm")),
     "fasttext": FastText(),
     "fasttext-tuned": FastText(wordNgrams=2, minn=3, maxn=6, epoch=10, lr=0.5, dim=50),
     "vowpal": VowpalWabbit(),

@@ -17,6 +17,7 @@ from itertools import islice
 from pathlib import Path
 
 SHUFFLED_ROWS = 5_000_000
+ROW_WORDS = 300
 
 
 def read(path: Path, *columns: str) -> Iterator[list[str]]:
@@ -55,6 +56,47 @@ def federalist(source: Path, out: Path, withhold: int) -> None:
     )
     write(out / "withheld.csv", "text,label", withheld)
     write(out / "disputed.csv", "text,label", disputed)
+
+
+def first_novels(out: Path) -> None:
+    """Keeps each author's first novel."""
+    firsts: dict[str, list[str]] = {}
+    for novel in read(out / "train.csv", "text", "label"):
+        firsts.setdefault(novel[1], novel)
+    write(out / "train.csv", "text,label", firsts.values())
+
+
+def novels_in_rows(out: Path) -> None:
+    """Cuts the novels into short rows that name their work."""
+    rows = []
+    for text, author, work in read(out / "train.csv", "text", "label", "id"):
+        words = text.split()
+        for start in range(0, len(words), ROW_WORDS):
+            rows.append([" ".join(words[start : start + ROW_WORDS]), author, work])
+    write(out / "train.csv", "text,label,work", rows)
+
+
+def novels_with_strangers(out: Path) -> None:
+    """Takes out every third author, whose test passages become the strangers."""
+    novels, passages = (
+        list(read(out / name, "text", "label"))
+        for name in ["train.csv", "test-2000.csv"]
+    )
+    strangers = sorted({author for _, author in novels})[::3]
+    for name, rows, strange in [
+        ("train.csv", novels, False),
+        ("test.csv", passages, False),
+        ("strangers.csv", passages, True),
+    ]:
+        kept = (row for row in rows if (row[1] in strangers) == strange)
+        write(out / name, "text,label", kept)
+
+
+FROM_NOVELS = {
+    "novels-first": first_novels,
+    "novels-rows": novels_in_rows,
+    "novels-strangers": novels_with_strangers,
+}
 
 
 def tenfold(rows: list[list[str]]) -> Iterator[list[str]]:
@@ -106,6 +148,9 @@ def main(corpora: Path, folder: Path) -> None:
                 write(out / "train.csv", "text,label,poem", tenfold(rows))
             case "shuffled":
                 shuffled(out)
+            case name if name in FROM_NOVELS:
+                copy(corpora / "novels", out)
+                FROM_NOVELS[name](out)
             case name:
                 copy(corpora / name, out)
         out.rename(folder)

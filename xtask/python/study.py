@@ -20,6 +20,7 @@ PERSIAN = str.maketrans("يىكۀة\u200c", "ییکهه ")
 DROPPED = re.compile("[\u0640\u064b-\u065f\u0670\u200b\u200d-\u200f]")
 PUNCTUATION = re.compile(r"[^\w\s]")
 HAN = re.compile("[\u4e00-\u9fff]")
+LONG_TEXT = 1000
 
 
 def normalise(text: str) -> str:
@@ -51,14 +52,16 @@ def main(folder: str, *names: str) -> None:
                 for lines, truth in tests
             ]
 
-    naive = run(ScikitLearn(lambda: bayes(ngram_range=(1, 2), binary=True)))
+    naive = run(ScikitLearn(lambda: bayes(alpha=1, ngram_range=(1, 2), binary=True)))
     # Choosing on the first test file can only flatter the peer.
     fast = max(
         run(FastText()),
         run(FastText(wordNgrams=2, epoch=25, lr=0.5, dim=20)),
         key=lambda results: results[0]["accuracy"],
     )
-    linear = run(ScikitLearn(lambda: svm((1, 3)) if chinese else svm()), str)
+    long = sum(map(len, texts)) > LONG_TEXT * len(texts)
+    characters = (1, 3) if chinese else (2, 4) if long else (2, 6)
+    linear = run(ScikitLearn(lambda: svm(characters)), str)
     print(json.dumps(list(zip(naive, fast, linear, strict=True))))
 
 

@@ -5,6 +5,7 @@ use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 /// A `bayt` binary, the folder that it runs in, and the corpus folder that `$DATA` stands for.
 ///
@@ -92,4 +93,9 @@ impl Bayt {
 pub fn succeeded(command: &str, status: ExitStatus) -> bool {
     let compares = command.split_whitespace().any(|word| word == "compare");
     status.success() || (compares && status.code() == Some(1))
+}
+
+/// The rows of a CSV table.
+pub fn rows<T: DeserializeOwned>(csv: &[u8]) -> csv::Result<Vec<T>> {
+    csv::Reader::from_reader(csv).into_deserialize().collect()
 }

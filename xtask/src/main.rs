@@ -15,6 +15,7 @@ mod readme;
 mod release_check;
 mod spark;
 mod table;
+mod wheel;
 
 use std::process::ExitCode;
 
@@ -33,13 +34,15 @@ enum Task {
     Bench(bench::Args),
     /// Check the job of docs/scaling-out.md on a local PySpark (needs Java 17 or later)
     Spark,
+    /// Build the Python wheel, install it under target/venv, and run its checks
+    Wheel,
     /// Make data/hafez-saadi.bayt from the reference corpus
     Model,
-    /// Use and install the committed crates from outside the checkout
+    /// Use and install the committed crates and wheel from outside the checkout
     ReleaseCheck,
     /// Run the README's offline commands
     Readme,
-    /// Run the tests, the lints, the pipeline and the README's commands
+    /// Run the tests, the lints, the pipeline, the README's commands and the wheel's checks
     Ci,
 }
 
@@ -59,6 +62,7 @@ fn run(task: Task) -> Result<()> {
         Task::Pipeline(args) => pipeline::run(&project, &args),
         Task::Bench(args) => bench::run(&project, args),
         Task::Spark => spark::run(&project),
+        Task::Wheel => wheel::run(&project),
         Task::Model => model::run(&project),
         Task::ReleaseCheck => release_check::run(&project),
         Task::Readme => readme::run(&project),

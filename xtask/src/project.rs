@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -39,6 +39,11 @@ impl Project {
         let sh = self.shell()?;
         cmd!(sh, "cargo build --profile {profile} -p bayt-cli").run()?;
         Ok(self.built(profile).join("bayt"))
+    }
+
+    /// The binary that the user named, or else one from [`build`](Self::build).
+    pub fn given_or_build(&self, given: Option<&Path>, profile: &str) -> Result<PathBuf> {
+        given.map_or_else(|| self.build(profile), |path| Ok(path::absolute(path)?))
     }
 
     /// A folder of Cargo's own output.

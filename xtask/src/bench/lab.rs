@@ -7,8 +7,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 use xshell::cmd;
 
+use super::Args;
 use super::cost::{Cost, describe};
 use crate::bayt::Evaluation;
 use crate::corpus::corpora;
@@ -27,6 +29,8 @@ pub const AUTO: Tool = Tool { title: "bayt `auto`", name: "auto", is_peer: false
 pub const STYLE: Tool = Tool { title: "bayt `style`", name: "style", is_peer: false };
 pub const BAYES: Tool = Tool { title: "scikit-learn Naive Bayes", name: "bayes", is_peer: true };
 pub const SVM: Tool = Tool { title: "scikit-learn SVM", name: "svm", is_peer: true };
+pub const DELTA: Tool = Tool { title: "Cosine Delta", name: "delta", is_peer: true };
+pub const PASSAGES: Tool = Tool { title: "SVM on passages", name: "passages", is_peer: true };
 pub const VOWPAL: Tool = Tool { title: "Vowpal Wabbit", name: "vowpal", is_peer: true };
 pub const FASTTEXT: Tool = Tool { title: "fastText, defaults", name: "fasttext", is_peer: true };
 pub const TUNED: Tool = Tool { title: "fastText, tuned", name: "fasttext-tuned", is_peer: true };
@@ -34,27 +38,34 @@ pub const TUNED: Tool = Tool { title: "fastText, tuned", name: "fasttext-tuned",
 /// The threads that every tool is given, outside the section that varies them.
 pub const THREADS: u8 = 2;
 
+/// The columns that `auto` is given as `--group`, in a set that has one.
+const GROUPS: [&str; 2] = ["poem", "work"];
+
+/// The files that decide what a peer scores on a corpus.
+const PEER_SOURCES: [&str; 5] =
+    ["peers.py", "prepare.py", "study.py", "stylometry.py", "requirements/peers.txt"];
+
 /// `target/bench`, where `prepare.py` lays out each corpus as a folder of plain CSV files.
 pub struct Lab<'a> {
     pub project: &'a Project,
     pub runs: u8,
+    pub peers: bool,
     dir: PathBuf,
     corpora: PathBuf,
     bayt: PathBuf,
-    peers: bool,
     /// The jobs that have run, by their command.
     costs: HashMap<String, Cost>,
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(project: &'a Project, runs: u8, peers: bool) -> Result<Self> {
+    pub fn new(project: &'a Project, args: &Args) -> Result<Self> {
         Ok(Self {
             project,
-            runs,
+            runs: args.runs,
             corpora: corpora().context("set BAYT_DATA to the folder that holds the corpora")?,
             dir: project.output("bench")?,
-            bayt: project.build("release")?,
-            peers,
+            bayt: project.given_or_build(args.bayt.as_deref(), "release")?,
+            peers: !args.no_peers,
             costs: HashMap::new(),
         })
     }
@@ -82,17 +93,71 @@ impl<'a> Lab<'a> {
 
     /// Times a tool from one of a set's files to its predictions, after [`Self::train`].
     pub fn predict(&mut self, tool: Tool, set: &str, file: &str, threads: u8) -> Result<Cost> {
-        let words = format!("predict {} {set}/{file}.csv -o predictions.csv", model(tool, set));
+        self.time(tool, set, "predict", file, threads)
+    }
+
+    /// As [`Self::predict`], for any command that takes a model and writes a table.
+    pub fn time(
+        &mut self,
+        tool: Tool,
+        set: &str,
+        verb: &str,
+        file: &str,
+        threads: u8,
+    ) -> Result<Cost> {
+        let words = format!("{verb} {} {set}/{file}.csv -o predictions.csv", model(tool, set));
         self.once(self.command(tool, &words, threads)?, self.runs)
     }
 
-    /// Scores a tool on one of a set's files, by row or by poem, training it first if need be.
-    pub fn evaluate(&mut self, tool: Tool, set: &str, file: &str, by: &str) -> Result<Evaluation> {
+    /// Scores a tool on one of a set's files, by row or by poem, if it takes part in this run.
+    pub fn evaluate(
+        &mut self,
+        tool: Tool,
+        set: &str,
+        file: &str,
+        by: &str,
+    ) -> Result<Option<Evaluation>> {
+        let words = format!("{set}/{file}.csv {by}");
+        if !tool.is_peer {
+            return parse(&self.ask(tool, set, "evaluate", &format!("{words} --json"))?).map(Some);
+        }
+        let job = format!("{} {words}", tool.name);
+        self.remember(&job, |lab| lab.ask(tool, set, "evaluate", &words))
+    }
+
+    /// What `VERB MODEL WORDS` prints, with the tool's model of a set, trained first if need be.
+    pub fn ask(&mut self, tool: Tool, set: &str, verb: &str, words: &str) -> Result<Vec<u8>> {
         let training = self.training(tool, set, THREADS)?;
         self.once(training, 1)?;
-        let json = if tool.is_peer { "" } else { "--json" };
-        let words = format!("evaluate {} {set}/{file}.csv {by} {json}", model(tool, set));
-        read_json(self.command(tool, &words, THREADS)?)
+        output(self.command(tool, &format!("{verb} {} {words}", model(tool, set)), THREADS)?)
+    }
+
+    /// The JSON scores that `job` gives for a peer, unless peers are skipped. They take long and
+    /// do not depend on bayt, so they are kept until the peers' code changes.
+    pub fn remember<T: DeserializeOwned>(
+        &mut self,
+        name: &str,
+        job: impl FnOnce(&mut Self) -> Result<Vec<u8>>,
+    ) -> Result<Option<T>> {
+        if !self.peers {
+            return Ok(None);
+        }
+        let mut key = Sha256::new_with_prefix(name);
+        for source in PEER_SOURCES {
+            key.update(fs::read(self.project.script(source))?);
+        }
+        let kept = self.project.output("bench/scores")?.join(format!("{:x}.json", key.finalize()));
+        if let Some(scores) = fs::read(&kept).ok().and_then(|json| parse(&json).ok()) {
+            return Ok(Some(scores));
+        }
+        let json = job(self)?;
+        fs::write(kept, &json)?;
+        parse(&json).map(Some)
+    }
+
+    /// One of a set's files.
+    pub fn path(&self, set: &str, file: &str) -> PathBuf {
+        self.dir.join(format!("{set}/{file}.csv"))
     }
 
     /// The size of the file that [`Self::train`] wrote.
@@ -108,23 +173,20 @@ impl<'a> Lab<'a> {
         command
     }
 
-    /// A command that runs a peer's script in a virtual environment, unless peers are skipped.
-    pub fn python(&self, venv: &str, script: &str, words: &str) -> Result<Option<Command>> {
-        if !self.peers {
-            return Ok(None);
-        }
+    /// A command that runs a script in a virtual environment.
+    pub fn python(&self, venv: &str, script: &str, words: &str) -> Result<Command> {
         let mut command = Command::new(self.project.venv(venv)?.join("python"));
         command.arg(self.project.script(script)).args(words.split_whitespace());
         command.current_dir(&self.dir).env("OMP_NUM_THREADS", THREADS.to_string());
-        Ok(Some(command))
+        command.env("RAYON_NUM_THREADS", THREADS.to_string());
+        Ok(command)
     }
 
     fn command(&self, tool: Tool, words: &str, threads: u8) -> Result<Command> {
         if !tool.is_peer {
             return Ok(self.bayt(words, threads));
         }
-        self.python("peers", "peers.py", &format!("{} {words}", tool.name))?
-            .context("the peers are skipped")
+        self.python("peers", "peers.py", &format!("{} {words}", tool.name))
     }
 
     fn training(&self, tool: Tool, set: &str, threads: u8) -> Result<Command> {
@@ -135,8 +197,9 @@ impl<'a> Lab<'a> {
             words += &format!(" --preset {}", tool.name);
         }
         let mut table = csv::Reader::from_path(self.dir.join(data))?;
-        if tool == AUTO && table.headers()?.iter().any(|column| column == "poem") {
-            words += " --group poem";
+        let group = table.headers()?.iter().find(|column| GROUPS.contains(column));
+        if let Some(group) = group.filter(|_| tool == AUTO) {
+            words += &format!(" --group {group}");
         }
         self.command(tool, &words, threads)
     }
@@ -150,11 +213,20 @@ impl<'a> Lab<'a> {
     }
 }
 
-/// Runs a command, and parses what it printed.
-pub fn read_json<T: DeserializeOwned>(mut command: Command) -> Result<T> {
+/// Runs a command, and returns what it printed.
+pub fn output(mut command: Command) -> Result<Vec<u8>> {
     let output = command.stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "`{}` failed ({})", describe(&command), output.status);
-    Ok(serde_json::from_slice(&output.stdout)?)
+    Ok(output.stdout)
+}
+
+/// Runs a command, and parses the JSON that it printed.
+pub fn read_json<T: DeserializeOwned>(command: Command) -> Result<T> {
+    parse(&output(command)?)
+}
+
+fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    Ok(serde_json::from_slice(json)?)
 }
 
 fn model(tool: Tool, set: &str) -> String {

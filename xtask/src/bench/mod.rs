@@ -3,10 +3,13 @@
 //! Tables go to standard output and progress to standard error.
 
 mod accuracy;
+mod authorship;
 mod cost;
 mod lab;
 mod scale;
 mod speed;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -24,13 +27,22 @@ pub struct Args {
     /// Measure bayt alone
     #[arg(long)]
     no_peers: bool,
+    /// Measure this binary, and build none
+    #[arg(long, value_name = "FILE")]
+    bayt: Option<PathBuf>,
 }
 
-/// Accuracy comes last, so that it can score the models that were trained for their times.
+/// Times come first, so that the other sections can score the models that were trained for them.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
-    /// Training and prediction on poets67
+    /// On poets67, classic against scikit-learn and auto against tuned fastText
+    Headline,
+    /// Every tool on poets67
     Speed,
+    /// Training and attributing novels, against an SVM on passages
+    Attribution,
+    /// The Python package against a scikit-learn pipeline
+    Python,
     /// Training on verse-lines
     Small,
     /// One prediction through the library
@@ -41,23 +53,35 @@ enum Section {
     Growth,
     /// Two files of five million rows, beside pandas
     Compare,
-    /// Accuracy and calibration on every corpus
+    /// The words of spliced novels that get their author
+    Scan,
+    /// Accuracy and calibration on short texts
     Accuracy,
+    /// Accuracy and calibration on novels and the Federalist Papers
+    Novels,
+    /// Texts by none of the authors, turned away by their typicality
+    Strangers,
 }
 
 pub fn run(project: &Project, args: Args) -> Result<()> {
-    let mut lab = Lab::new(project, args.runs, !args.no_peers)?;
+    let mut lab = Lab::new(project, &args)?;
     println!("Whole processes on {}. Runs for each median: {}.", processor(), args.runs);
     for section in Section::value_variants() {
         if args.sections.is_empty() || args.sections.contains(section) {
             match section {
+                Section::Headline => speed::headline(&mut lab),
                 Section::Speed => speed::large_jobs(&mut lab),
+                Section::Attribution => speed::attribution(&mut lab),
+                Section::Python => speed::python(&lab),
                 Section::Small => speed::small_jobs(&mut lab),
                 Section::Library => speed::library(&lab),
                 Section::Threads => scale::threads(&mut lab),
                 Section::Growth => scale::growth(&mut lab),
                 Section::Compare => scale::compare(&lab),
-                Section::Accuracy => accuracy::run(&mut lab),
+                Section::Scan => authorship::scan(&mut lab),
+                Section::Accuracy => accuracy::short_texts(&mut lab),
+                Section::Novels => accuracy::long_texts(&mut lab),
+                Section::Strangers => authorship::strangers(&mut lab),
             }?;
         }
     }

@@ -41,7 +41,8 @@ pub fn compare(lab: &Lab) -> Result<()> {
         table.row(name, [seconds(time), times(time, ours.seconds), megabytes(cost.peak_bytes)]);
     };
     row("bayt `compare`", ours);
-    if let Some(mut pandas) = lab.python("pandas", "crosstab.py", FILES)? {
+    if lab.peers {
+        let mut pandas = lab.python("pandas", "crosstab.py", FILES)?;
         row("pandas: read, merge, crosstab", Cost::measure(&mut pandas, lab.runs)?);
     }
     print!("{table}");

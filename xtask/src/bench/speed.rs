@@ -5,12 +5,36 @@ use xshell::cmd;
 
 use super::cost::{Cost, median, megabytes, seconds, times};
 use super::lab::{
-    AUTO, BAYES, CLASSIC, FASTTEXT, Lab, SVM, THREADS, TUNED, Tool, VOWPAL, read_json,
+    AUTO, BAYES, CLASSIC, FASTTEXT, Lab, PASSAGES, SVM, THREADS, TUNED, Tool, VOWPAL, read_json,
 };
 use crate::table::{BLANK, Table, percent};
+use crate::wheel;
+
+const LARGE: &str = "poets67";
+
+pub fn headline(lab: &mut Lab) -> Result<()> {
+    println!("\n### bayt's lead on poets67\n");
+    let races: [(Tool, &str, Tool, Figure, Unit); 7] = [
+        (CLASSIC, "train", BAYES, |job| job.train.seconds, seconds),
+        (CLASSIC, "predict", BAYES, |job| job.predict.seconds, seconds),
+        (AUTO, "train", TUNED, |job| job.train.seconds, seconds),
+        (AUTO, "predict", TUNED, |job| job.predict.seconds, seconds),
+        (AUTO, "one line, cold", TUNED, |job| job.cold.seconds, seconds),
+        (AUTO, "memory, training", TUNED, |job| job.train.peak_bytes, megabytes),
+        (AUTO, "model file", TUNED, |job| job.model, megabytes),
+    ];
+    let mut table = Table::new(RACE);
+    for (tool, name, peer, figure, unit) in races {
+        let ours = figure(&LargeJob::run(lab, tool)?);
+        let theirs = lab.peers.then(|| LargeJob::run(lab, peer)).transpose()?;
+        let name = format!("`{}` {name}, against {}", tool.name, peer.title);
+        table.row(&name, race(ours, theirs.as_ref().map(figure), unit));
+    }
+    print!("{table}");
+    Ok(())
+}
 
 pub fn large_jobs(lab: &mut Lab) -> Result<()> {
-    const SET: &str = "poets67";
     println!("\n### Speed on poets67\n");
     let mut table = Table::new([
         "",
@@ -24,35 +48,31 @@ pub fn large_jobs(lab: &mut Lab) -> Result<()> {
     ]);
     for tool in [CLASSIC, AUTO, BAYES, VOWPAL, FASTTEXT, TUNED] {
         if lab.has(tool) {
-            let job = LargeJob::run(lab, tool, SET)?;
+            let job = LargeJob::run(lab, tool)?;
             let times = [job.train, job.predict, job.cold].map(|cost| seconds(cost.seconds));
             let sizes = [job.train.peak_bytes, job.predict.peak_bytes, job.model].map(megabytes);
-            let accuracy = percent(lab.evaluate(tool, SET, "test", "")?.accuracy);
-            table.row(tool.title, times.into_iter().chain(sizes).chain([accuracy]));
+            let accuracy = lab.evaluate(tool, LARGE, "test", "")?.map(|got| percent(got.accuracy));
+            table.row(tool.title, times.into_iter().chain(sizes).chain(accuracy));
         }
     }
     print!("{table}");
-    if !lab.has(BAYES) {
-        return Ok(());
-    }
+    Ok(())
+}
 
-    let mut table = Table::new(["", "Against", "bayt's lead"]);
-    let races: [(Tool, &str, Tool, Figure); 7] = [
-        (CLASSIC, "train", BAYES, |job| job.train.seconds),
-        (CLASSIC, "predict", BAYES, |job| job.predict.seconds),
-        (AUTO, "train", TUNED, |job| job.train.seconds),
-        (AUTO, "predict", TUNED, |job| job.predict.seconds),
-        (AUTO, "one line, cold", TUNED, |job| job.cold.seconds),
-        (AUTO, "memory, training", TUNED, |job| job.train.peak_bytes),
-        (AUTO, "model file", TUNED, |job| job.model),
-    ];
-    for (tool, name, peer, figure) in races {
-        let ours = figure(&LargeJob::run(lab, tool, SET)?);
-        let theirs = figure(&LargeJob::run(lab, peer, SET)?);
-        let cells = [peer.title.into(), times(theirs, ours)];
-        table.row(&format!("`{}` {name}", tool.name), cells);
+pub fn attribution(lab: &mut Lab) -> Result<()> {
+    println!("\n### Speed on novels: training, then attributing the 2,000-word passages\n");
+    let peers = lab.peers;
+    let mut job = |tool| {
+        let train = lab.train(tool, "novels", THREADS)?.seconds;
+        let predict = lab.predict(tool, "novels", "test-2000", THREADS)?.seconds;
+        anyhow::Ok([train, predict, train + predict])
+    };
+    let (ours, theirs) = (job(AUTO)?, peers.then(|| job(PASSAGES)).transpose()?);
+    let mut table = Table::new(["", AUTO.title, PASSAGES.title, LEAD]);
+    for (step, name) in ["Train", "Attribute", "Both"].into_iter().enumerate() {
+        table.row(name, race(ours[step], theirs.map(|times| times[step]), seconds));
     }
-    print!("\n{table}");
+    print!("{table}");
     Ok(())
 }
 
@@ -62,9 +82,9 @@ pub fn small_jobs(lab: &mut Lab) -> Result<()> {
     let mut table = Table::new(RACE);
     for (tool, peer) in [(CLASSIC, BAYES), (AUTO, SVM)] {
         let ours = lab.train(tool, SET, THREADS)?.seconds;
-        let theirs = lab.has(peer).then(|| lab.train(peer, SET, THREADS)).transpose()?;
+        let theirs = lab.peers.then(|| lab.train(peer, SET, THREADS)).transpose()?;
         let name = format!("`{}` against {}", tool.name, peer.title);
-        table.row(&name, race(ours, theirs.map(|cost| cost.seconds)));
+        table.row(&name, race(ours, theirs.map(|cost| cost.seconds), seconds));
     }
     print!("{table}");
     Ok(())
@@ -78,24 +98,47 @@ pub fn library(lab: &Lab) -> Result<()> {
         ours.push(read_json(
             cmd!(sh, "cargo run -q --release -p bayt-core --example latency").into(),
         )?);
-        theirs.extend(lab.python("peers", "latency.py", "")?.map(read_json::<f64>).transpose()?);
+        if lab.peers {
+            theirs.push(read_json(lab.python("peers", "latency.py", "")?)?);
+        }
     }
     let time = |nanoseconds| median(nanoseconds) / 1e9;
     let theirs = (!theirs.is_empty()).then(|| time(theirs));
     let mut table = Table::new(RACE);
-    table.row("`classic` against Python dictionaries", race(time(ours), theirs));
+    table.row("`classic` against Python dictionaries", race(time(ours), theirs, seconds));
     print!("{table}");
     Ok(())
 }
 
-/// The header of a table whose rows come from [`race`].
-const RACE: [&str; 4] = ["", "bayt", "Peer", "bayt's lead"];
-
-fn race(ours: f64, theirs: Option<f64>) -> [String; 3] {
-    let Some(theirs) = theirs else {
-        return [seconds(ours), BLANK.into(), BLANK.into()];
+pub fn python(lab: &Lab) -> Result<()> {
+    println!("\n### Python: in one process, from a pandas column of poets67\n");
+    lab.prepare(LARGE)?;
+    wheel::install(lab.project)?;
+    let run = |tool: Tool| {
+        let words = format!("{} {LARGE}/train.csv {}", tool.name, lab.runs);
+        read_json::<[f64; 3]>(lab.python(wheel::VENV, "in_process.py", &words)?)
     };
-    [seconds(ours), seconds(theirs), times(theirs, ours)]
+    let (ours, theirs) = (run(CLASSIC)?, lab.peers.then(|| run(BAYES)).transpose()?);
+    let mut table = Table::new(["", CLASSIC.title, BAYES.title, LEAD]);
+    for (step, name) in ["`fit`", "`predict`", "`predict` on one line"].into_iter().enumerate() {
+        table.row(name, race(ours[step], theirs.map(|times| times[step]), seconds));
+    }
+    print!("{table}");
+    Ok(())
+}
+
+const LEAD: &str = "bayt's lead";
+
+/// The header of a table whose rows come from [`race`].
+const RACE: [&str; 4] = ["", "bayt", "Peer", LEAD];
+
+type Unit = fn(f64) -> String;
+
+fn race(ours: f64, theirs: Option<f64>, unit: Unit) -> [String; 3] {
+    let Some(theirs) = theirs else {
+        return [unit(ours), BLANK.into(), BLANK.into()];
+    };
+    [unit(ours), unit(theirs), times(theirs, ours)]
 }
 
 type Figure = fn(&LargeJob) -> f64;
@@ -108,12 +151,12 @@ struct LargeJob {
 }
 
 impl LargeJob {
-    fn run(lab: &mut Lab, tool: Tool, set: &str) -> Result<Self> {
+    fn run(lab: &mut Lab, tool: Tool) -> Result<Self> {
         Ok(Self {
-            train: lab.train(tool, set, THREADS)?,
-            predict: lab.predict(tool, set, "train", THREADS)?,
-            cold: lab.predict(tool, set, "one-line", THREADS)?,
-            model: lab.model_bytes(tool, set)?,
+            train: lab.train(tool, LARGE, THREADS)?,
+            predict: lab.predict(tool, LARGE, "train", THREADS)?,
+            cold: lab.predict(tool, LARGE, "one-line", THREADS)?,
+            model: lab.model_bytes(tool, LARGE)?,
         })
     }
 }
