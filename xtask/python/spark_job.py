@@ -1,67 +1,102 @@
 """Trains one bayt model on many machines, then labels rows on many machines.
 
-Usage: spark-submit spark_job.py TRAINING MODEL UNLABELLED OUTPUT [classic options]
+Options that are not listed here go to `bayt train`.
 """
 
+import argparse
 import csv
 import io
+import json
 import subprocess
-import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
 
 from pyspark import SparkFiles
-from pyspark.sql import SparkSession
-
-Rows = Iterable[Sequence[str | None]]
+from pyspark.sql import Row, SparkSession
 
 
-def pipe(rows: Rows, header: list[str], *arguments: str) -> Iterator[bytes]:
-    """Sends a partition to bayt as CSV, and yields its output. An empty one yields nothing."""
-    table = io.StringIO()
-    if rows := list(rows):
-        csv.writer(table).writerows([header, *rows])
-        yield subprocess.check_output(
-            ["bayt", *arguments], input=table.getvalue().encode()
-        )
-
-
-def main(
-    training: str, model: str, unlabelled: str, output: str, *options: str
-) -> None:
-    spark = SparkSession.builder.appName("bayt").getOrCreate()
+def read(spark: SparkSession, path: str, *columns: str) -> Any:
+    """The rows of CSV files. Read together, all would be given the first file's header."""
     reader = spark.read.options(
         header=True, escape='"', multiLine=True, mode="FAILFAST"
     )
+    files = (reader.csv(unquote(url)) for url in reader.csv(path).inputFiles())
+    parts = [file.select(*columns).rdd for file in files if file.columns]
+    context = spark.sparkContext
+    return context.union(parts).repartition(context.defaultParallelism)
 
-    def train(rows: Rows) -> Iterator[bytes]:
-        command = ["train", "-", "-o", "-", "--preset", "classic", "--shard", *options]
-        return pipe(rows, ["text", "label"], *command)
 
-    def predict(rows: Rows) -> Iterator[list[str]]:
-        for labels in pipe(
-            rows, ["id", "text"], "predict", SparkFiles.get(Path(model).name), "-"
-        ):
-            yield from list(csv.reader(io.StringIO(labels.decode())))[1:]
+def pipe(rows: Iterable[dict[str, str | None]], *arguments: str) -> bytes:
+    """Runs bayt on rows. As JSON Lines, no text can be taken for part of the table."""
+    lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    command = ["bayt", *arguments, "-", "--format", "jsonl"]
+    return subprocess.check_output(command, input=lines.encode())
 
-    partitions = spark.sparkContext.defaultParallelism
-    rows = reader.csv(training).select("text", "label").repartition(partitions).rdd
+
+def train(
+    spark: SparkSession, data: str, model: str, group: str | None, options: list[str]
+) -> None:
+    columns = ["text", "label"]
+    if group is not None:
+        columns, options = [*columns, group], [*options, "--group", group]
+
+    def count(partition: Iterable[Row]) -> Iterator[bytes]:
+        if rows := [dict(zip(columns, row, strict=True)) for row in partition]:
+            yield pipe(rows, "train", "-o", "-", "--shard", *options)
+
     with tempfile.TemporaryDirectory() as folder:
         # Caching trains the shards side by side; the driver then holds one at a time.
-        shards = rows.mapPartitions(train).cache()
+        shards = read(spark, data, *columns).mapPartitions(count).cache()
         paths = [Path(folder, f"{number}.bayt") for number in range(shards.count())]
         for path, shard in zip(paths, shards.toLocalIterator(), strict=True):
             path.write_bytes(shard)
         subprocess.check_call(["bayt", "merge", *paths, "-o", model])
 
+
+def predict(spark: SparkSession, model: str, data: str, output: str) -> None:
+    summary = json.loads(subprocess.check_output(["bayt", "inspect", model, "--json"]))
+    known = {label["label"] for label in summary["labels"]}
+
+    # bayt puts a ' before a cell that a spreadsheet would run, such as @bob. So ids stay
+    # here, to be matched by position, and a label loses the ' that is not its own.
+    def label(partition: Iterable[Row]) -> Iterator[tuple[str, str]]:
+        if rows := list(partition):
+            texts = ({"text": text} for _, text in rows)
+            table = pipe(texts, "predict", SparkFiles.get(Path(model).name)).decode()
+            verdicts = csv.DictReader(io.StringIO(table, newline=""))
+            for (id_, _), verdict in zip(rows, verdicts, strict=True):
+                name = verdict["label"]
+                yield id_, name if name in known else name.removeprefix("'")
+
     spark.sparkContext.addFile(model)
-    rows = reader.csv(unlabelled).select("id", "text").repartition(partitions).rdd
-    labels = spark.createDataFrame(
-        rows.mapPartitions(predict), "id string, label string"
+    labels = read(spark, data, "id", "text").mapPartitions(label)
+    spark.createDataFrame(labels, "id string, label string").write.csv(
+        output,
+        header=True,
+        escape='"',
+        ignoreLeadingWhiteSpace=False,
+        ignoreTrailingWhiteSpace=False,
     )
-    labels.write.csv(output, header=True, escape='"')
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("training", help="CSV files with text and label columns")
+    parser.add_argument("model", help="where the driver writes the model")
+    parser.add_argument("unlabelled", help="CSV files with id and text columns")
+    parser.add_argument("output", help="a new folder for the id,label files")
+    parser.add_argument("--preset", default="classic", help="classic by default")
+    parser.add_argument("--group", help="a column that names each row's poem or book")
+    args, options = parser.parse_known_args()
+
+    spark = SparkSession.builder.appName("bayt").getOrCreate()
+    options = ["--preset", args.preset, *options]
+    train(spark, args.training, args.model, args.group, options)
+    predict(spark, args.model, args.unlabelled, args.output)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

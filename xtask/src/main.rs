@@ -33,7 +33,7 @@ enum Task {
     /// Measure speed and accuracy beside the peers, on the corpora in $BAYT_DATA
     Bench(bench::Args),
     /// Check the job of docs/scaling-out.md on a local PySpark (needs Java 17 or later)
-    Spark,
+    Spark(spark::Args),
     /// Build the Python wheel, install it under target/venv, and run its checks
     Wheel,
     /// Make data/hafez-saadi.bayt from the reference corpus
@@ -61,7 +61,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Pipeline(args) => pipeline::run(&project, &args),
         Task::Bench(args) => bench::run(&project, args),
-        Task::Spark => spark::run(&project),
+        Task::Spark(args) => spark::run(&project, args),
         Task::Wheel => wheel::run(&project),
         Task::Model => model::run(&project),
         Task::ReleaseCheck => release_check::run(&project),
