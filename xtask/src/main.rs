@@ -39,7 +39,7 @@ enum Task {
     /// Make data/hafez-saadi.bayt from the reference corpus
     Model,
     /// Use and install the committed crates and wheel from outside the checkout
-    ReleaseCheck,
+    ReleaseCheck(release_check::Args),
     /// Run the README's offline commands
     Readme,
     /// Run the tests, the lints, the pipeline, the README's commands and the wheel's checks
@@ -64,7 +64,7 @@ fn run(task: Task) -> Result<()> {
         Task::Spark(args) => spark::run(&project, args),
         Task::Wheel => wheel::run(&project),
         Task::Model => model::run(&project),
-        Task::ReleaseCheck => release_check::run(&project),
+        Task::ReleaseCheck(args) => release_check::run(&project, args),
         Task::Readme => readme::run(&project),
         Task::Ci => ci::run(&project),
     }

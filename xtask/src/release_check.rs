@@ -1,22 +1,50 @@
 //! Proof that the last commit works for people outside the checkout.
 //!
-//! Every build is unoptimised and shares the workspace's target directory, so that polars is
-//! compiled once at most.
+//! Builds of the command are unoptimised, and all share the workspace's target directory, so that
+//! polars is compiled as seldom as it can be.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
 use crate::corpus::{Corpus, SAMPLE};
-use crate::pipeline;
 use crate::project::Project;
+use crate::{pipeline, wheel};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LIBRARIES: [&str; 4] = ["bayt-core", "bayt-corpus", "bayt-metrics", "bayt-report"];
+const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
+/// The crates, in the sets whose tests are compiled together. One crate's features can hide
+/// another's lack of them, so only the two that need polars share a build.
+const CRATES: [&[&str]; 5] = [
+    &["bayt-core"],
+    &["bayt-metrics"],
+    &["bayt-eval"],
+    &["bayt-report"],
+    &["bayt-corpus", "bayt-cli"],
+];
 
-pub fn run(project: &Project) -> Result<()> {
-    let corpus = Corpus::choose(project, None)?;
+#[derive(clap::Args)]
+pub struct Args {
+    /// The parts to check [default: all]
+    parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// A new project uses bayt-core from git
+    Library,
+    /// Every package has the licences, and its tests compile
+    Packages,
+    /// The command installs from the packages and from git, and does the reference job
+    Command,
+    /// pip builds the wheel from git, and it works in a new environment
+    Wheel,
+}
+
+pub fn run(project: &Project, args: Args) -> Result<()> {
+    let wanted = |part| args.parts.is_empty() || args.parts.contains(&part);
     let outside = tempfile::tempdir()?;
     let sh = project.shell()?;
     sh.change_dir(outside.path());
@@ -24,20 +52,21 @@ pub fn run(project: &Project) -> Result<()> {
     sh.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
     let url = format!("file://{}", project.root.display());
     cmd!(sh, "git clone --quiet {url} clone").run()?;
+    let packages = unpack(&sh, &project.built("package"))?;
 
-    use_library(&sh, &url)?;
-    install_packages(&sh, &project.built("package"))?;
-    cmd!(sh, "cargo install --debug --root from-git --git {url} bayt-cli").run()?;
-
-    let mut expected = sh.read_binary_file(corpus.dir.join("output.csv")).ok();
-    for root in ["from-packages", "from-git"] {
-        let root = outside.path().join(root);
-        pipeline::job(&root.join("bin/bayt"), &root, &corpus)?;
-        let output = sh.read_binary_file(root.join("output.csv"))?;
-        let expected = expected.get_or_insert_with(|| output.clone());
-        ensure!(output == *expected, "{} wrote a different output.csv", root.display());
+    if wanted(Part::Library) {
+        use_library(&sh, &url)?;
     }
-    println!("\nThe library and both installs of bayt work outside the checkout.");
+    if wanted(Part::Packages) {
+        check_packages(&sh, &packages)?;
+    }
+    if wanted(Part::Command) {
+        use_command(&sh, &url, &packages, &Corpus::choose(project, None)?)?;
+    }
+    if wanted(Part::Wheel) {
+        use_wheel(&sh, &url)?;
+    }
+    println!("\nAll of that works outside the checkout.");
     Ok(())
 }
 
@@ -67,21 +96,78 @@ fn use_library(sh: &Shell, url: &str) -> Result<()> {
     Ok(())
 }
 
-/// Installs `bayt` from the `.crate` files alone, each standing in for its published self.
-fn install_packages(sh: &Shell, packages: &Path) -> Result<()> {
+/// Unpacks the `.crate` files as a workspace, where each stands in for its published self.
+fn unpack(sh: &Shell, built: &Path) -> Result<PathBuf> {
     cmd!(
         sh,
         "cargo package --manifest-path clone/Cargo.toml --workspace --exclude xtask --no-verify"
     )
     .run()?;
-    for name in LIBRARIES.iter().chain(&["bayt-cli"]) {
-        cmd!(sh, "tar -xzf {packages}/{name}-{VERSION}.crate").run()?;
+    let packages = sh.create_dir("packages")?;
+    let names = CRATES.concat();
+    let mut manifest =
+        format!("[workspace]\nresolver = \"3\"\nmembers = {names:?}\n[patch.crates-io]\n");
+    for name in names {
+        let folder = sh.create_dir(packages.join(name))?;
+        cmd!(sh, "tar -xzmf {built}/{name}-{VERSION}.crate -C {folder} --strip-components 1")
+            .run()?;
+        if name != "bayt-cli" {
+            manifest += &format!("{name}.path = \"{name}\"\n");
+        }
     }
-    let patches = LIBRARIES.map(|name| {
-        let path = sh.current_dir().join(format!("{name}-{VERSION}"));
-        format!("--config=patch.crates-io.{name}.path='{}'", path.display())
-    });
-    cmd!(sh, "cargo install --debug --root from-packages --path bayt-cli-{VERSION} {patches...}")
-        .run()?;
+    sh.write_file(packages.join("Cargo.toml"), manifest)?;
+    sh.copy_file("clone/Cargo.lock", &packages)?;
+    Ok(packages)
+}
+
+fn check_packages(sh: &Shell, packages: &Path) -> Result<()> {
+    for name in CRATES.concat() {
+        has_licences(sh, &packages.join(name))?;
+    }
+    let _inside = sh.push_dir(packages);
+    for names in CRATES {
+        let names = names.iter().map(|name| format!("--package={name}"));
+        cmd!(sh, "cargo check --all-targets {names...}").run()?;
+    }
+    Ok(())
+}
+
+fn use_command(sh: &Shell, url: &str, packages: &Path, corpus: &Corpus) -> Result<()> {
+    cmd!(sh, "cargo install --debug --root from-git --git {url} bayt-cli").run()?;
+    cmd!(sh, "cargo install --debug --root from-packages --path {packages}/bayt-cli").run()?;
+
+    let mut expected = sh.read_binary_file(corpus.dir.join("output.csv")).ok();
+    for root in ["from-packages", "from-git"] {
+        let root = sh.current_dir().join(root);
+        pipeline::job(&root.join("bin/bayt"), &root, corpus)?;
+        let output = sh.read_binary_file(root.join("output.csv"))?;
+        let expected = expected.get_or_insert_with(|| output.clone());
+        ensure!(output == *expected, "{} wrote a different output.csv", root.display());
+    }
+    Ok(())
+}
+
+/// Runs the package's own example where there is nothing but the wheel and what it asks for.
+fn use_wheel(sh: &Shell, url: &str) -> Result<()> {
+    const EXAMPLE: &str = "import bayt, doctest; tried = doctest.testmod(bayt); assert tried.attempted > tried.failed == 0";
+    let python = sh.current_dir().join("venv/bin/python");
+    let source = format!("git+{url}#subdirectory={}", wheel::PACKAGE);
+    cmd!(sh, "python3 -m venv venv").run()?;
+    cmd!(sh, "{python} -m pip wheel --quiet --no-deps --wheel-dir wheels {source}").run()?;
+    let [wheel] = &sh.read_dir("wheels")?[..] else { bail!("pip did not build exactly one wheel") };
+    let name = wheel.to_string_lossy();
+    ensure!(name.contains(&format!("bayt-{VERSION}-cp310-abi3-")), "the wheel is named {name}");
+
+    cmd!(sh, "{python} -m zipfile --extract {wheel} wheel").run()?;
+    has_licences(sh, Path::new(&format!("wheel/bayt-{VERSION}.dist-info/licenses")))?;
+    cmd!(sh, "{python} -m pip install --quiet {wheel}").run()?;
+    Ok(cmd!(sh, "{python} -c {EXAMPLE}").run()?)
+}
+
+fn has_licences(sh: &Shell, folder: &Path) -> Result<()> {
+    for name in LICENCES {
+        let (copy, text) = (folder.join(name), sh.read_file(Path::new("clone").join(name))?);
+        ensure!(sh.read_file(&copy)? == text, "{} is not the licence", copy.display());
+    }
     Ok(())
 }
