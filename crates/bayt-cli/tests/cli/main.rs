@@ -123,7 +123,7 @@ fn many_rows() -> String {
 #[test]
 fn every_command_has_an_example_and_is_in_the_manual() {
     let folder = Folder::new();
-    let manual = include_str!("../../../../docs/command-line.md");
+    let manual = include_str!("../command-line.md");
     let commands =
         "split train predict evaluate cv compare audit explain inspect merge completions";
     for command in commands.split(' ') {
