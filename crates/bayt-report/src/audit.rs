@@ -63,18 +63,20 @@ impl AuditReport {
             "A model may take a licence or a preface for a mark of the label. Remove any such.",
         );
 
-        let name = |place: &Place| {
-            let row = place.id.clone().unwrap_or_else(|| format!("line {}", place.line));
-            if self.other.is_some() { format!("{}: {row}", place.file) } else { row }
-        };
+        let name =
+            |place: &Place| place.id.clone().unwrap_or_else(|| format!("line {}", place.line));
         for SharedPassage { text, places } in passages.iter().take(SHOWN_PASSAGES) {
             let labels: BTreeSet<_> =
                 places.iter().filter_map(|place| place.label.as_ref()).collect();
             let size = counted(text.chars().count() as u64, "character");
             let mut table =
                 Table::new([left(format!("{size} in {}", counted(places.len() as u64, "text")))]);
-            table.row([excerpt(text, PASSAGE_LENGTH)]);
-            table.row([format!("In: {}", list(places.iter().map(name), LIST_LENGTH))]);
+            let words = Vec::from_iter(text.split_whitespace().take(PASSAGE_LENGTH));
+            table.row([excerpt(&words.join(" "), PASSAGE_LENGTH)]);
+            for places in places.chunk_by(|a, b| a.file == b.file) {
+                let rows = list(places.iter().map(name), LIST_LENGTH);
+                table.row([format!("In {}: {rows}", fence(&places[0].file))]);
+            }
             if !labels.is_empty() {
                 table.row([format!("Labels: {}", list(labels.into_iter(), LIST_LENGTH))]);
             }

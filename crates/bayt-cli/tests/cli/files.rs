@@ -84,5 +84,5 @@ fn audit_finds_a_licence_in_one_authors_files() {
     let passages = &folder.json("audit corpus")["shared_passages"];
     assert_eq!(passages.as_array().unwrap().len(), 1);
     assert_eq!(passages[0]["text"], words(900).trim());
-    assert_has(&folder.ok("audit corpus"), "In: A_1.txt, A_2.txt");
+    assert_has(&folder.ok("audit corpus"), "In corpus: A_1.txt, A_2.txt");
 }

@@ -19,9 +19,13 @@ pub fn parquet() -> Vec<u8> {
     std::fs::read(crate::fixture("plain.parquet")).unwrap()
 }
 
-/// A workbook whose sheets are given as comma-separated cells. `#` marks a number, and a last
-/// line such as `=A2:A3` merges cells.
+/// A workbook whose sheets are given as comma-separated cells. `#` marks a number and `!` a
+/// formula with the value 0. A last line such as `=A2:A3` merges cells.
 fn workbook(sheets: &[&str]) -> Vec<u8> {
+    workbook_with(sheets, "")
+}
+
+fn workbook_with(sheets: &[&str], settings: &str) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, xml: String| {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -37,6 +41,7 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
     for (id, sheet) in sheets.iter().enumerate() {
         let cell = |cell: &str| match cell.strip_prefix('#') {
             Some(number) => format!("<c><v>{number}</v></c>"),
+            None if cell.starts_with('!') => format!("<c><f>{}</f><v>0</v></c>", &cell[1..]),
             None => format!(r#"<c t="inlineStr"><is><t>{cell}</t></is></c>"#),
         };
         let row =
@@ -52,7 +57,7 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
         links += &relation(id, "worksheet", &format!("worksheets/{id}.xml"));
     }
     add("_rels/.rels", relations(relation(0, "officeDocument", "xl/workbook.xml")));
-    add("xl/workbook.xml", format!("<workbook><sheets>{list}</sheets></workbook>"));
+    add("xl/workbook.xml", format!("<workbook><sheets>{list}</sheets>{settings}</workbook>"));
     add("xl/_rels/workbook.xml.rels", relations(links));
     zip.finish().unwrap().into_inner()
 }
@@ -133,6 +138,14 @@ fn a_merged_cell_fills_its_own_rows_only() {
     assert_eq!(rows, [["1", "a", "x"], ["2", "b", "x"], ["3", "c", "y"]]);
     let message = read("text,label\na,x\nb,\nc,\n=B2:B3").unwrap_err().to_string();
     assert_says(&message, "in.xlsx:4: ", "empty");
+}
+
+#[test]
+fn a_formulas_zero_counts_only_if_it_was_worked_out() {
+    let sheet = ["text,label\na,!1-1"];
+    assert_eq!(read_as("in.xlsx", workbook(&sheet), "").unwrap(), [["1", "a", "0"]]);
+    let stale = workbook_with(&sheet, r#"<calcPr fullCalcOnLoad="1"/>"#);
+    assert_says(&read_as("in.xlsx", stale, "").unwrap_err().to_string(), "in.xlsx:2: ", "no value");
 }
 
 #[test]

@@ -25,7 +25,11 @@ const FORMAT: &str = "xlsx";
 /// The most that a workbook may unpack to, and that the cells of a sheet may fill.
 const MAX_BYTES: u64 = 384 << 20;
 
-type Workbook = Xlsx<BufReader<File>>;
+struct Workbook {
+    cells: Xlsx<BufReader<File>>,
+    /// Whether its writer left the formulas for Excel to work out, perhaps with 0 for a value.
+    uncalculated: bool,
+}
 
 /// The last line of each cell that is merged downwards, by its first line and its column.
 type Merged = HashMap<(u64, usize), u64>;
@@ -60,8 +64,10 @@ pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
         if guarded(FORMAT, || unpacked_size(&mut file))? > MAX_BYTES {
             return Err(ErrorKind::UnpacksTooLarge { limit: MAX_BYTES });
         }
+        let uncalculated = is_uncalculated(&mut file).unwrap_or(false);
         file.rewind()?;
-        let mut workbook = guarded(FORMAT, || Xlsx::new(BufReader::new(file)))?;
+        let cells = guarded(FORMAT, || Xlsx::new(BufReader::new(file)))?;
+        let mut workbook = Workbook { cells, uncalculated };
         let (sheet, layout, skip) = choose_sheet(&mut workbook, request)?;
         let needed = Vec::from_iter(layout.needed(request.columns));
         let table = Place { sheet: &sheet, layout: &layout, needed, skip };
@@ -105,19 +111,27 @@ fn unpacked_size(file: &mut File) -> ZipResult<u64> {
     Ok(size)
 }
 
+fn is_uncalculated(file: &mut File) -> ZipResult<bool> {
+    let mut archive = ZipArchive::new(BufReader::new(file))?;
+    Ok(io::read_to_string(archive.by_name("xl/workbook.xml")?)?.contains("fullCalcOnLoad=\"1\""))
+}
+
 /// The sheet that has the wanted columns, their layout, and the rows before the data.
 fn choose_sheet(
     workbook: &mut Workbook,
     request: &Request,
 ) -> Result<(String, Layout, usize), ErrorKind> {
     let wanted = request.options.sheet.as_ref();
-    let candidates = workbook.sheets_metadata().iter().filter(|sheet| match wanted {
+    let candidates = workbook.cells.sheets_metadata().iter().filter(|sheet| match wanted {
         Some(wanted) => sheet.name.to_lowercase() == wanted.to_lowercase(),
         None => sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible,
     });
     let candidates: Vec<_> = candidates.map(|sheet| sheet.name.clone()).collect();
     if let Some(wanted) = wanted.filter(|_| candidates.is_empty()) {
-        return Err(ErrorKind::NoSheet { wanted: wanted.clone(), sheets: workbook.sheet_names() });
+        return Err(ErrorKind::NoSheet {
+            wanted: wanted.clone(),
+            sheets: workbook.cells.sheet_names(),
+        });
     }
 
     let (mut tables, mut fault) = (Vec::new(), ErrorKind::NoRows);
@@ -142,7 +156,7 @@ fn choose_sheet(
 }
 
 fn merged_cells(workbook: &mut Workbook, sheet: &str) -> Result<Merged, ErrorKind> {
-    let areas = guarded(FORMAT, || workbook.merge_cells_by_sheet_name(sheet))?;
+    let areas = guarded(FORMAT, || workbook.cells.merge_cells_by_sheet_name(sheet))?;
     let line = |(row, _): (u32, u32)| u64::from(row) + 1;
     let tall = areas.into_iter().filter(|area| area.end.0 > area.start.0);
     Ok(tall.map(|area| ((line(area.start), area.start.1 as usize), line(area.end))).collect())
@@ -207,7 +221,7 @@ fn for_each_row(
     mut visit: impl FnMut(u64, &[Cell]) -> bool,
 ) -> Result<(), ErrorKind> {
     guarded(FORMAT, || {
-        let mut reader = workbook.worksheet_cells_reader(sheet)?;
+        let mut reader = workbook.cells.worksheet_cells_reader(sheet)?;
         let (mut line, mut cells) = (0, Vec::new());
         while let Some(cell) = reader.next_cell_with_formula()? {
             let (row, column) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize);
@@ -221,8 +235,10 @@ fn for_each_row(
             if column >= MAX_COLUMNS {
                 return Err(calamine::XlsxError::Unexpected("a cell lies past the last column"));
             }
+            let has_no_value = cell.value == DataRef::Empty
+                || (workbook.uncalculated && cell.value == DataRef::Float(0.0));
             let cell = match (&cell.value, cell.formula) {
-                (DataRef::Empty, Some(formula)) => {
+                (_, Some(formula)) if has_no_value => {
                     Cell { text: format!("={formula}").into(), failed: true }
                 }
                 (value, _) => {

@@ -1,0 +1,159 @@
+//! Checks a source's rows, and picks out the wanted cells.
+
+use super::grid::{Grid, Span, is_blank};
+use crate::{Batch, ErrorKind, MAX_TEXT_BYTES, Need, Reader, Result, Spill};
+
+/// About 300 words, from which one text alone can show a style.
+const WORK_BYTES: u64 = 1500;
+
+impl Reader {
+    pub(super) fn arrange(&mut self, mut grid: Grid, file: &str) -> Result<Batch> {
+        let stride = Batch::FIXED + self.layout.extras.len();
+        let mut buffer = std::mem::take(&mut grid.buffer);
+        let mut cells = Vec::with_capacity(grid.len() * stride);
+        let mut codes = Vec::with_capacity(grid.len());
+        let mut mended = Vec::new();
+        for (index, &line) in grid.lines.iter().enumerate() {
+            let mut row = grid.row(index);
+            self.rows += 1;
+            self.first_width.get_or_insert(row.len());
+            if row.len() != self.layout.width {
+                mended.clear();
+                mended.extend_from_slice(row);
+                self.mend(&mut mended, &mut buffer, line).map_err(|kind| kind.at(file, line))?;
+                row = &mended;
+            }
+            let text = self.text(row, &mut buffer);
+            self.text_bytes += text.len() as u64;
+            if row.iter().chain([&text]).any(|cell| cell.len() > MAX_TEXT_BYTES) {
+                return Err(ErrorKind::TooLong.at(file, line));
+            }
+            if self.repeats_header(row, &buffer) {
+                return Err(ErrorKind::RepeatedHeader.at(file, line));
+            }
+            codes.push(self.label(row, &buffer, file, line).map_err(|kind| kind.at(file, line))?);
+            cells.push(text);
+            cells.push(match self.layout.id {
+                Some(column) => row[column],
+                None if self.columns.id == Need::Unused => Span::default(),
+                None => Span::append(&mut buffer, itoa::Buffer::new().format(self.rows)),
+            });
+            cells.extend(self.layout.extras.iter().map(|&column| row[column]));
+        }
+        Ok(Batch {
+            buffer,
+            cells,
+            stride,
+            codes,
+            labels: self.labels.shared_names(),
+            lines: grid.lines,
+        })
+    }
+
+    #[inline]
+    fn text(&self, row: &[Span], buffer: &mut String) -> Span {
+        match self.layout.text[..] {
+            [] => Span::default(),
+            [column] => row[column],
+            ref columns => {
+                let parts = columns.iter().map(|&column| row[column].of(buffer).trim());
+                let text = Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" ");
+                Span::append(buffer, &text)
+            }
+        }
+    }
+
+    #[inline]
+    fn label(
+        &mut self,
+        row: &[Span],
+        buffer: &str,
+        file: &str,
+        line: u64,
+    ) -> Result<Option<u32>, ErrorKind> {
+        let Some(column) = self.layout.label.filter(|_| self.spilled.is_none()) else {
+            return Ok(None);
+        };
+        let code = self.labels.code(row[column].of(buffer), || format!("at {file}:{line}"))?;
+        let may_abstain = self.columns.label != Need::Required || self.columns.may_abstain;
+        if code.is_none() && !may_abstain {
+            return Err(ErrorKind::EmptyCell(self.layout.names[column].trim().to_owned()));
+        }
+        Ok(code)
+    }
+
+    /// The first cell may hold another file's byte-order mark. A lone cell may be a real text.
+    #[inline]
+    fn repeats_header(&self, row: &[Span], buffer: &str) -> bool {
+        let is_name = |column: usize| {
+            row[column].of(buffer).trim_start_matches('\u{feff}') == self.layout.names[column]
+        };
+        self.has_header && self.layout.width > 1 && (0..self.layout.width).rev().all(is_name)
+    }
+
+    /// Deals with a row that does not have one cell for each named column.
+    fn mend(&mut self, row: &mut [Span], buffer: &mut String, line: u64) -> Result<(), ErrorKind> {
+        let (found, expected) = (row.len(), self.layout.width);
+        if found < expected {
+            return Err(ErrorKind::ShortRow {
+                start: row[0].of(buffer).to_owned(),
+                found,
+                expected,
+            });
+        }
+        let last_value = (expected..found).rfind(|&column| !is_blank(row[column].of(buffer)));
+        let under_header = found <= self.layout.names.len();
+        match (last_value, self.spill) {
+            (None, _) if under_header || self.first_width == Some(found) => {}
+            (_, Some(Spill::Ignore)) => {}
+            (_, Some(Spill::Join)) if self.text_is_last() => {
+                let parts = &row[expected - 1..last_value.map_or(expected, |last| last + 1)];
+                let parts: Vec<_> = parts.iter().map(|part| part.of(buffer)).collect();
+                let text = parts.join(&self.delimiter.to_string());
+                row[expected - 1] = Span::append(buffer, &text);
+            }
+            _ if under_header => self.spilled.get_or_insert((line, 0)).1 += 1,
+            _ => {
+                let mut advice = self.spill_advice().to_owned();
+                if self.rows == 1 && found == expected + 1 {
+                    advice += "; if the first cells are row names, write the file without them, \
+                               as R does with row.names = FALSE";
+                }
+                return Err(ErrorKind::LongRow { found, expected, advice });
+            }
+        }
+        Ok(())
+    }
+
+    fn text_is_last(&self) -> bool {
+        self.layout.text.iter().any(|text| text + 1 == self.layout.width)
+    }
+
+    fn spill_advice(&self) -> &'static str {
+        if self.text_is_last() {
+            "if the text has spilled over, put it back together with --spill join"
+        } else {
+            "put quotes around any text that holds the delimiter, and give every column a name"
+        }
+    }
+
+    pub(super) fn check_whole(&self) -> Result<()> {
+        if let Some((line, rows)) = self.spilled {
+            return Err(
+                ErrorKind::Spilled { rows, advice: self.spill_advice() }.at(&self.name, line)
+            );
+        }
+        // A label for each row may be a deliberate toy below 20 rows, or one work by each author.
+        let (labels, rows) = (self.labels.names().len() - self.labels_before, self.rows);
+        if let Some(column) = self.layout.label
+            && self.columns.labels_repeat
+            && rows >= 20
+            && self.text_bytes / rows < WORK_BYTES
+            && labels as u64 * 10 > rows * 9
+        {
+            let column = self.layout.names[column].clone();
+            return Err(ErrorKind::DistinctLabels { column, labels, rows }.of(&self.name));
+        }
+        Ok(())
+    }
+}
