@@ -1,8 +1,9 @@
 //! Cross-validation.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-use bayt_core::{Model, Prediction, Settings, Trainer};
+use bayt_core::{Model, Prediction, Preset, Settings, Trainer};
 use bayt_metrics::{Evaluation, Evaluator, Outcome};
 
 use crate::judge::check_groups;
@@ -27,7 +28,7 @@ pub struct Validation<'a> {
     /// The figures of all the held-out verdicts together. Means over small folds are not these:
     /// a fold of one row has a baseline of 100%.
     pub pooled: Evaluation,
-    /// Each fold's own figures.
+    /// Each fold's own figures, apart from ROC AUC.
     pub folds: Vec<Evaluation>,
     /// The verdict on each example or group, in the order of their rows.
     pub verdicts: Vec<HeldOut<'a>>,
@@ -48,6 +49,9 @@ pub struct HeldOut<'a> {
     /// Whether the model knew nothing in it, so that the verdict is only the prior.
     pub is_prior: bool,
 }
+
+/// With fewer folds few rows are counted twice, and with more the merging is as slow as counting.
+const MERGED_FOLDS: RangeInclusive<usize> = 4..=50;
 
 impl CrossValidator {
     /// The number of folds, unless [`folds`](Self::folds) sets another.
@@ -108,12 +112,22 @@ impl CrossValidator {
         }
         let dealt = folds(&examples, self.folds, self.seed)?;
 
+        let rows = |keep: &dyn Fn(usize) -> bool| {
+            Vec::from_iter((0..examples.len()).filter(|&row| keep(dealt[row])))
+        };
+        let count = |fold| Ok(self.trainer(&examples, &rows(&|own| own == fold))?.into_counts()?);
+        let counted = if self.counts_once() { 0..self.folds } else { 0..0 };
+        let shards = counted.map(count).collect::<Result<Vec<_>>>()?;
+
         let mut tally = Tally::new(&examples)?;
         for fold in 0..self.folds {
-            let (test, train): (Vec<_>, Vec<_>) =
-                (0..examples.len()).partition(|&row| dealt[row] == fold);
-            let model = self.learn(&examples, &train, fold)?;
-            tally.add_fold(&model, &test, self.by_group)?;
+            let uncounted = rows(&|own| own != fold && shards.is_empty());
+            let mut trainer = self.trainer(&examples, &uncounted)?;
+            for (_, shard) in shards.iter().enumerate().filter(|&(own, _)| own != fold) {
+                trainer.merge(shard)?;
+            }
+            let model = trainer.finish().map_err(|cause| Error::Fold { fold, cause })?;
+            tally.add_fold(&model, &rows(&|own| own == fold), self.by_group)?;
             on_fold();
         }
         tally.verdicts.sort_unstable_by_key(|verdict| verdict.row);
@@ -124,7 +138,15 @@ impl CrossValidator {
         })
     }
 
-    fn learn(&self, examples: &[Example], rows: &[usize], fold: usize) -> Result<Model> {
+    /// Whether to count each fold once and merge the counts, which gives the same models sooner.
+    fn counts_once(&self) -> bool {
+        let mergeable = || Trainer::new(self.settings.clone())?.into_counts();
+        self.settings.preset == Preset::Classic
+            && MERGED_FOLDS.contains(&self.folds)
+            && mergeable().is_ok()
+    }
+
+    fn trainer(&self, examples: &[Example], rows: &[usize]) -> Result<Trainer> {
         let mut trainer = Trainer::new(self.settings.clone())?;
         teach(&mut trainer, rows.iter().map(|&row| examples[row])).map_err(
             |error| match error {
@@ -132,7 +154,7 @@ impl CrossValidator {
                 other => other,
             },
         )?;
-        trainer.finish().map_err(|cause| Error::Fold { fold, cause })
+        Ok(trainer)
     }
 }
 
@@ -166,7 +188,7 @@ impl<'e, 'a> Tally<'e, 'a> {
             let (label, probability) = (labels[chosen], probabilities[chosen]);
             (HeldOut { row, fold, label, probability, is_prior: verdict.is_prior() }, probabilities)
         };
-        let mut own = Evaluator::new(labels)?;
+        let mut own = Evaluator::new(labels)?.without_roc_auc();
         let mut count = |(verdict, probabilities): (HeldOut<'a>, Vec<f64>)| {
             let outcome = Outcome { actual: examples[verdict.row].label, predicted: verdict.label };
             self.verdicts.push(verdict);

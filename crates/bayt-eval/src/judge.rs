@@ -108,12 +108,15 @@ impl<'m> Judge<'m> {
     ) -> Result<Unknown> {
         let examples = Example::all(examples);
         Example::check_labels(&examples)?;
-        let keep = |part: &mut Vec<_>, _, verdict: &Prediction| {
-            part.push((verdict.label_index(), verdict.probabilities()));
+        let keep = |(chosen, all): &mut (Vec<_>, Vec<_>), _, verdict: &Prediction| {
+            chosen.push(verdict.label_index());
+            all.extend(verdict.probabilities());
         };
-        let unknown = Scorer::new(self.model).stream(&examples, Vec::new, keep, |rows, part| {
-            for (example, (chosen, probabilities)) in examples[rows].iter().zip(part) {
-                if !self.count(example.label, chosen, &probabilities)? && !example.text.is_empty() {
+        let (scorer, n_labels) = (Scorer::new(self.model), self.model.labels().len());
+        let unknown = scorer.stream(&examples, Default::default, keep, |rows, (chosen, all)| {
+            let verdicts = chosen.into_iter().zip(all.chunks(n_labels));
+            for (example, (chosen, probabilities)) in examples[rows].iter().zip(verdicts) {
+                if !self.count(example.label, chosen, probabilities)? && !example.text.is_empty() {
                     self.mistakes.offer(probabilities[chosen], || Mistake {
                         id: example.id.to_owned(),
                         text: example.text.to_owned(),

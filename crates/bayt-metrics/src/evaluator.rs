@@ -36,7 +36,8 @@ pub struct Evaluator {
     log_loss: f64,
     squared_error: f64,
     calibration: Calibration,
-    ranking: Ranking,
+    /// `None` without probabilities, or if ROC AUC is not wanted.
+    ranking: Option<Ranking>,
 }
 
 /// One row's true and predicted labels, as text or as integer codes.
@@ -64,6 +65,12 @@ impl Evaluator {
         Self::with_columns(Labels::default())
     }
 
+    /// Leaves out ROC AUC, which takes most of the time and memory.
+    #[must_use]
+    pub fn without_roc_auc(self) -> Self {
+        Self { ranking: None, ..self }
+    }
+
     fn with_columns(labels: Labels) -> Self {
         Self {
             n_classes: labels.len(),
@@ -71,7 +78,7 @@ impl Evaluator {
             log_loss: 0.0,
             squared_error: 0.0,
             calibration: Calibration::new(),
-            ranking: Ranking::new(labels.len()),
+            ranking: (labels.len() > 0).then(|| Ranking::new(labels.len())),
             labels,
         }
     }
@@ -109,7 +116,9 @@ impl Evaluator {
             self.log_loss -= truth.clamp(f64::EPSILON, 1.0 - f64::EPSILON).ln();
             self.squared_error += sum_of_squares - truth * truth + (1.0 - truth).powi(2);
             self.calibration.add(top, outcome.actual == outcome.predicted);
-            self.ranking.add(outcome.actual, probabilities);
+            if let Some(ranking) = &mut self.ranking {
+                ranking.add(outcome.actual, probabilities);
+            }
         }
         *self.cells.entry(outcome).or_default() += 1;
         Ok(())
@@ -162,10 +171,8 @@ impl Evaluator {
 
     /// The area under the ROC curve for each label code.
     fn areas(&self, tally: &Tally) -> Vec<Option<Area>> {
-        if self.n_classes == 0 {
-            return vec![None; self.labels.len()];
-        }
-        let mut areas = self.ranking.areas();
+        let Some(ranking) = &self.ranking else { return vec![None; self.labels.len()] };
+        let mut areas = ranking.areas();
         areas.resize(self.labels.len(), None);
         let rows = tally.total().support;
         for (code, counts) in tally.seen() {
