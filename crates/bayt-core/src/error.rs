@@ -42,12 +42,20 @@ pub enum Error {
     /// names is unknown to this one.
     #[error("the model file (format version {0}) needs a newer bayt")]
     TooNew(u32),
+    /// The file is a shard of a self-tuned model, which only [`Counts`](crate::Counts) can read.
+    #[error("this is a shard, not a model; merge it to make one")]
+    Shard,
     /// The file ends early.
     #[error("the model file is truncated")]
     Truncated,
     /// The file was altered, in this way.
     #[error("the model file is damaged: {0}")]
     Damaged(String),
+    /// The model is `classic`, or of format version 1.
+    #[error(
+        "this model does not measure typicality; train a new one with the auto or style preset"
+    )]
+    NoTypicality,
     /// The flag given to [`Trainer::stop_on`](crate::Trainer::stop_on) was set.
     #[error("training was stopped")]
     Stopped,

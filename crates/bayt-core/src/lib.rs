@@ -47,8 +47,8 @@ mod train;
 
 pub use error::{Error, Result, SettingError};
 pub use predict::{
-    Explanation, LabelSummary, Model, OwnedPool, OwnedPredictor, Pool, Prediction, Predictor,
-    Summary, TellingWord, WordEvidence,
+    CurvePoint, Explanation, LabelSummary, Model, OwnedPool, OwnedPredictor, Pool, Prediction,
+    Predictor, Scan, Stretch, Summary, TellingWord, WordEvidence,
 };
 pub use replace::Replacement;
 pub use settings::{Counting, Preset, Priors, Settings, Variant};

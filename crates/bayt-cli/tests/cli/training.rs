@@ -56,7 +56,7 @@ fn bad_settings_and_rows_are_named() {
         folder.fails(&format!("train train.csv -o a.bayt --alpha {alpha}"), "alpha must be");
     }
     folder.fails("train train.csv -o a.bayt --count presence", "--count needs the classic preset");
-    folder.fails("train train.csv -o a.bayt --shard", "use classic");
+    folder.fails("train train.csv -o a.bayt --shard --preset classic --min-count 2", "pruned");
     folder.fails("train train.csv -o a.bayt --group book", "no \"book\" column");
     folder
         .put("a.csv", "text,label\nwine,hafez\nrose,\n")

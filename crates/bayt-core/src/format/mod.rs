@@ -4,26 +4,28 @@
 //! model that was just trained and one that was loaded cannot differ. Nothing here knows the
 //! public settings, or how weights were found.
 
+mod header;
 pub(crate) mod index;
 pub(crate) mod records;
 pub(crate) mod table;
 pub(crate) mod v1;
+pub(crate) mod v2;
 
 use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub(crate) use v1::{Content, Header, Label};
+pub(crate) use header::{Content, Header};
+pub(crate) use v1::Label;
 
 use crate::aligned::Aligned;
 use crate::error::{Error, Result, at, intact, require};
+use crate::text::{Family, Key};
 
 const MAGIC: &[u8; 8] = b"\x89BAYT\r\n\x1a";
-const VERSION: u32 = 1;
 const PREAMBLE_BYTES: usize = 24;
 const CHECKSUM_BYTES: usize = 8;
 /// The body starts on a cache line of a mapped or loaded file.
@@ -50,7 +52,7 @@ impl File {
         let (covered, checksum) = bytes.split_at_mut(end);
         let mut rest = &mut *covered;
         rest.write_all(MAGIC)?;
-        rest.write_all(&VERSION.to_le_bytes())?;
+        rest.write_all(&header.version().to_le_bytes())?;
         rest.write_all(&u32::try_from(json.len()).map_err(|_| Error::TooLarge)?.to_le_bytes())?;
         rest.write_all(&((end - start) as u64).to_le_bytes())?;
         rest.write_all(&json)?;
@@ -74,11 +76,9 @@ impl File {
         else {
             return Err(Error::Truncated);
         };
-        let read_header = match version {
-            0 => return Err(Error::Damaged("its version is 0".into())),
-            1 => from_json::<v1::Header>,
-            _ => return Err(Error::TooNew(version)),
-        };
+        if version > Header::NEWEST {
+            return Err(Error::TooNew(version));
+        }
         let json = rest.take(header_bytes.into()).ok_or(Error::Truncated)?;
         let body = rest.take(body_bytes).ok_or(Error::Truncated)?;
         let checksum = rest.u64().ok_or(Error::Truncated)?;
@@ -86,7 +86,7 @@ impl File {
         let covered = &all[..all.len() - CHECKSUM_BYTES];
         intact(checksum == xxh3_64(covered), "its checksum does not match")?;
 
-        let header = read_header(json, version)?;
+        let header = Header::parse(version, json)?;
         header.check(body)?;
         let body = covered.len() - body.len()..covered.len();
         Ok(Self { header: header.into(), bytes, body })
@@ -123,24 +123,13 @@ fn read(path: &Path) -> io::Result<Bytes> {
     Ok(Arc::new(bytes))
 }
 
-/// Reads a header whose checksum was right. A key or a name that it does not know is then no
-/// accident, and to pass over it would be to half understand the model.
-fn from_json<T: DeserializeOwned>(json: &[u8], version: u32) -> Result<T> {
-    serde_json::from_slice(json).map_err(|error| match error.to_string() {
-        why if why.starts_with("unknown ") => Error::TooNew(version),
-        why => Error::Damaged(why),
-    })
-}
-
-/// Each label's share of the rows.
-pub(crate) fn shares(labels: &[Label]) -> Vec<f64> {
-    let n_rows = labels.iter().map(|label| label.rows).sum::<u64>() as f64;
-    labels.iter().map(|label| label.rows as f64 / n_rows).collect()
-}
-
 pub(crate) fn check_priors(priors: impl Iterator<Item = f64> + Clone) -> Result<()> {
     let valid = priors.clone().all(|prior| prior > 0.0) && (priors.sum::<f64>() - 1.0).abs() < 1e-5;
     require(valid, "priors", "must be positive and add up to 1")
+}
+
+fn families_are_valid(families: &[Family]) -> bool {
+    families.len() < Key::MAX_FAMILIES && families.iter().all(|family| family.is_valid())
 }
 
 /// No sum of numbers this small can overflow.

@@ -36,7 +36,6 @@ pub(crate) type Rows = [Vec<u32>; 2];
 pub(crate) struct Layout {
     pub index_bytes: usize,
     pub n_features: usize,
-    pub n_labels: usize,
     /// The family that describes a text's length. Any text has one, so it is not "known".
     pub length_family: Option<usize>,
 }
@@ -119,11 +118,9 @@ impl Part {
 }
 
 impl Layout {
-    /// Sets `sums` to each label's total over `keys`, and returns how many of them are known.
+    /// Adds each label's total over `keys` to `sums`, and returns how many of them are known.
     /// Whatever points outside the table adds nothing, so any bytes are safe.
-    pub fn sum(&self, body: &[u8], keys: &[Key], rows: &mut Rows, sums: &mut Vec<f64>) -> usize {
-        sums.clear();
-        sums.resize(self.n_labels, 0.0);
+    pub fn add(&self, body: &[u8], keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
         keys.chunks(BATCH).map(|keys| add_batch(self, body, keys, rows, sums)).sum()
     }
 }
@@ -240,12 +237,12 @@ mod tests {
             }
             let Stored { index, rows: stored, n_features, .. } = Part::join(parts).unwrap();
             let body = [index.bytes.to_vec(), stored.concat()];
-            let layout = Layout { index_bytes: index.bytes.len(), n_features, n_labels, length_family: None };
+            let layout = Layout { index_bytes: index.bytes.len(), n_features, length_family: None };
 
             // One key more than the table has.
             let keys = Vec::from_iter((0..=rows.len()).map(key)).repeat(repeats);
-            let mut sums = Vec::new();
-            let known = layout.sum(&body.concat(), &keys, &mut Rows::default(), &mut sums);
+            let mut sums = vec![0.0; n_labels];
+            let known = layout.add(&body.concat(), &keys, &mut Rows::default(), &mut sums);
             prop_assert_eq!(known, rows.len() * repeats);
             let half_step = 8.0 / 127.0 / 2.0 + f64::from(UNIT);
             for (sum, plain) in sums.iter().zip(plain) {

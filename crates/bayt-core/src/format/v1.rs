@@ -6,20 +6,19 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{check_priors, is_modest, records};
-use crate::MAX_LABELS;
-use crate::error::{Result, intact, require};
-use crate::text::{Family, Key, is_space};
+use super::{check_priors, families_are_valid, is_modest};
+use crate::error::{Result, require};
+use crate::text::{Family, is_space};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Header {
+pub(crate) struct Header<C> {
     pub settings: Settings,
     /// In the order of their names.
     pub labels: Vec<Label>,
     pub n_features: usize,
     pub n_weights: usize,
-    pub content: Content,
+    pub content: C,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -78,14 +77,11 @@ pub(crate) struct Label {
     pub tokens: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Content {
-    /// The body holds [records].
     Counts,
-    /// The body is empty.
     Given(Given),
-    /// The body holds a [table](super::table).
     Tuned(Tuned),
 }
 
@@ -137,32 +133,6 @@ impl Label {
     pub const MAX_COUNT: u64 = 1 << 50;
 }
 
-impl Header {
-    pub fn rows(&self) -> u64 {
-        self.labels.iter().map(|label| label.rows).sum()
-    }
-
-    /// Checks all that scoring relies on, since a checksum does not prove who wrote the file.
-    pub(super) fn check(&self, body: &[u8]) -> Result<()> {
-        let labels = &self.labels;
-        intact(
-            labels.len() <= MAX_LABELS
-                && labels.is_sorted_by(|a, b| a.name < b.name)
-                && labels.iter().all(|label| !label.name.trim().is_empty())
-                && labels.iter().all(|label| label.rows.max(label.tokens) <= Label::MAX_COUNT),
-            "its labels are not valid",
-        )?;
-        let trained = labels.iter().all(|label| label.rows > 0);
-        let valid = match (&self.content, self.settings.preset == Preset::Classic) {
-            (Content::Counts, true) => trained && records::are_valid(self, body),
-            (Content::Given(given), true) => given.check(labels.len()).is_ok(),
-            (Content::Tuned(tuned), false) => trained && tuned.is_valid(labels.len(), body),
-            _ => false,
-        };
-        intact(valid, "its contents do not fit its header")
-    }
-}
-
 impl Given {
     pub fn check(&self, n_labels: usize) -> Result<()> {
         require(self.priors.len() == n_labels, "priors", "must have one for every label")?;
@@ -180,15 +150,14 @@ impl Given {
 }
 
 impl Tuned {
-    fn is_valid(&self, n_labels: usize, body: &[u8]) -> bool {
+    pub(super) fn is_valid(&self, n_labels: usize, body: &[u8]) -> bool {
         let Pooling { base, weight, correlation } = &self.pooling;
         [&self.base, &self.per_known, base]
             .iter()
             .all(|row| row.len() == n_labels && row.iter().all(is_modest))
             && is_modest(weight)
             && (0.0..=1.0).contains(correlation)
-            && self.families.len() < Key::MAX_FAMILIES
-            && self.families.iter().all(|family| family.is_valid())
+            && families_are_valid(&self.families)
             && self.index_bytes <= body.len()
             && self.words.len() == n_labels
     }

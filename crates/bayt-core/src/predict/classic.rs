@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 use multiversion::multiversion;
 
 use super::scorer::{Scorer, Table};
+use crate::format::File;
 use crate::format::index::OwnedIndex;
 use crate::format::records::records;
 use crate::format::v1::Given;
-use crate::format::{File, shares};
 use crate::prefetch::prefetch;
 use crate::settings::{Counting, Priors, Settings, Variant};
 use crate::text::{Document, Key};
@@ -47,15 +47,11 @@ struct WeightsBuilder {
 
 /// The scorer for a file of counts.
 pub(super) fn from_counts(file: &File, options: &Settings) -> Scorer {
-    let (header, alpha, extractor) = (&file.header, options.alpha, options.classic_extractor());
+    let (header, alpha) = (&file.header, options.alpha);
     let (labels, vocabulary) = (&header.labels, header.n_features as f64);
-    let priors = match (&options.priors, options.variant) {
-        (Priors::Uniform, _) | (_, Variant::Complement) => {
-            vec![1.0 / labels.len() as f64; labels.len()]
-        }
-        (Priors::Fitted, _) => shares(labels),
-        (Priors::Given(given), _) => given.values().copied().collect(),
-    };
+    let priors =
+        if options.variant == Variant::Complement { &Priors::Uniform } else { &options.priors };
+    let priors = priors.shares(labels.iter().map(|label| label.rows as f64));
 
     let smoothed = |count: f64| if alpha > 0.0 { (count / alpha).ln_1p() } else { count.ln() };
     // Nearly all counts are small, and a logarithm is the dearest step in loading a model.
@@ -85,8 +81,8 @@ pub(super) fn from_counts(file: &File, options: &Settings) -> Scorer {
         }
     }
 
-    let repeats = options.counting == Counting::Occurrences;
-    let mut scorer = Scorer::new(extractor, repeats, priors, Table::Exact(table.finish()));
+    let extractor = options.classic_extractor(options.counting == Counting::Occurrences);
+    let mut scorer = Scorer::new(extractor, priors, Table::Exact(table.finish()));
     let all_tokens: f64 = labels.iter().map(|label| label.tokens as f64).sum();
     for (c, label) in labels.iter().enumerate() {
         let (rows, tokens) = (label.rows as f64, label.tokens as f64);
@@ -105,16 +101,16 @@ pub(super) fn from_counts(file: &File, options: &Settings) -> Scorer {
 
 /// The scorer for probabilities that were given, not learned.
 pub(super) fn from_probabilities(given: &Given, settings: &Settings) -> Scorer {
-    let (extractor, mut document) = (settings.classic_extractor(), Document::default());
-    let keyed = given
-        .words
-        .iter()
-        .filter_map(|(word, row)| Some((*extractor.keys(word, true, &mut document).first()?, row)));
+    let (extractor, mut document) = (settings.classic_extractor(false), Document::default());
+    let keyed = given.words.iter().filter_map(|(word, row)| {
+        extractor.each(word, &mut document, |_| {});
+        Some((*document.keys.first()?, row))
+    });
     let mut weights = WeightsBuilder::new(given.priors.len(), false);
     for (key, row) in keyed.collect::<BTreeMap<_, _>>() {
         weights.push(key, row.iter().map(|p| p.ln()).enumerate());
     }
-    Scorer::new(extractor, false, given.priors.clone(), Table::Exact(weights.finish()))
+    Scorer::new(extractor, given.priors.clone(), Table::Exact(weights.finish()))
 }
 
 impl WeightsBuilder {
@@ -155,24 +151,25 @@ impl WeightsBuilder {
 }
 
 impl Weights {
-    fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.n_labels * (1 + usize::from(self.unsmoothed))
     }
 
-    /// Sets `sums` to each label's total over `keys`, and returns how many of them are known.
+    /// Adds each column's total over `keys` to `sums`, and returns how many of them are known.
     #[inline]
-    pub fn sum(&self, keys: &[Key], rows: &mut Vec<u32>, sums: &mut Vec<f64>) -> usize {
-        sums.clear();
-        sums.resize(self.width(), 0.0);
+    pub fn add(&self, keys: &[Key], rows: &mut Vec<u32>, sums: &mut [f64]) -> usize {
         add_rows(self, keys, rows, sums);
-        if self.unsmoothed {
-            let (scores, seen) = sums.split_at_mut(self.n_labels);
-            for (score, _) in scores.iter_mut().zip(seen).filter(|(_, n)| **n < rows.len() as f64) {
-                *score = f64::NEG_INFINITY;
-            }
-            sums.truncate(self.n_labels);
-        }
         rows.len()
+    }
+
+    /// Leaves one sum for each label: −∞ where α = 0 and it has not seen every known feature.
+    #[inline]
+    pub fn rule_out(&self, known: usize, sums: &mut Vec<f64>) {
+        let (scores, seen) = sums.split_at_mut(self.n_labels);
+        for (score, _) in scores.iter_mut().zip(seen).filter(|(_, n)| **n < known as f64) {
+            *score = f64::NEG_INFINITY;
+        }
+        sums.truncate(self.n_labels);
     }
 }
 

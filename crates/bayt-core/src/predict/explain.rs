@@ -1,12 +1,13 @@
 //! Why a text got its scores.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use hashbrown::HashMap;
 
 use super::scorer::Scratch;
 use super::{Model, Prediction};
-use crate::text::{Key, Span};
+use crate::text::{Document, Key, Span};
 
 /// A prediction taken apart. For each label, the base and the words' contributions add up to its
 /// score, to within rounding.
@@ -17,8 +18,8 @@ use crate::text::{Key, Span};
 pub struct Explanation<'m, 't> {
     /// The same as [`Model::predict`] gives.
     pub prediction: Prediction<'m>,
-    /// The part of each score that no word owns: the prior, and for a self-tuned model its fitted
-    /// bias and what the length of the text says.
+    /// The part of each score that no word owns: the prior, and for a self-tuned model what
+    /// the length of the text says.
     pub base: Vec<f64>,
     /// The words, in order.
     pub words: Vec<WordEvidence<'t>>,
@@ -37,45 +38,81 @@ pub struct WordEvidence<'t> {
     pub contributions: Vec<f64>,
 }
 
-pub(super) fn explain<'m, 't>(model: &'m Model, text: &'t str) -> Explanation<'m, 't> {
-    let scorer = model.scorer();
-    let prediction = model.predict(text);
-    let mut scratch = Scratch::default();
-    let spans = scorer.extractor.spans(text, &mut scratch.document);
-    let mut occurrences: HashMap<Key, usize> = HashMap::new();
-    spans.iter().for_each(|(key, _): &(Key, Span)| *occurrences.entry(*key).or_default() += 1);
-    let n_features = if scorer.repeats { spans.len() } else { occurrences.len() };
-    let (base, scale) = scorer.base_and_scale(n_features, prediction.known);
-    let mut base = base.to_vec();
+/// Hands each word to `visit` as soon as no later feature can touch it, and returns the rest.
+pub(super) fn explain<'m, 't>(
+    model: &'m Model,
+    text: &'t str,
+    mut visit: impl FnMut(WordEvidence<'t>),
+) -> Explanation<'m, 't> {
+    let (scorer, prediction) = (model.scorer(), model.predict(text));
+    let (base, scale) = scorer.base_and_scale(&prediction.answer.sums);
+    let (extractor, mut base) = (&scorer.extractor, base.to_vec());
+    let (Scratch { mut document, mut rows }, mut weights) = Default::default();
 
-    // One typed character can fold to several words, as "½" does. They are shown as one.
-    let (mut words, mut shown_as) = (Vec::<WordEvidence>::new(), Vec::new());
-    for word in &scratch.document.words {
-        let start = word.typed.start;
-        let range = start..word.typed.end.max(text.ceil_char_boundary(start + 1));
-        match words.last_mut().filter(|last| last.range.end > start) {
-            Some(last) => last.range.end = last.range.end.max(range.end),
-            None => words.push(WordEvidence { text, range, contributions: vec![0.0; base.len()] }),
-        }
-        shown_as.push(words.len() - 1);
+    let mut occurrences: HashMap<Key, u32> = HashMap::new();
+    if !extractor.repeats && !extractor.has_passages() {
+        extractor.windows(text, &mut document, |window| {
+            let spans = extractor.spans(window);
+            let known = spans.iter().filter(|(key, _)| scorer.weigh(*key, &mut rows, &mut weights));
+            known.for_each(|(key, _)| *occurrences.entry(*key).or_default() += 1);
+        });
     }
-    words.iter_mut().for_each(|word| word.text = &text[word.range.clone()]);
+    let mut open = VecDeque::new();
+    extractor.windows(text, &mut document, |window| {
+        let spans = extractor.spans(window);
+        if !extractor.repeats && extractor.has_passages() {
+            occurrences.clear();
+            spans
+                .iter()
+                .for_each(|(key, _): &(Key, Span)| *occurrences.entry(*key).or_default() += 1);
+        }
+        let (shown_as, places) = (show(text, window, base.len(), &mut open), window.places());
+        for (key, span) in &spans {
+            if !scorer.weigh(*key, &mut rows, &mut weights) {
+                continue;
+            }
+            let share = scale / f64::from(occurrences.get(key).copied().unwrap_or(1));
+            let credit = |to: &mut [f64], part: f64| {
+                to.iter_mut().zip(&weights).for_each(|(sum, weight)| *sum += share * part * weight);
+            };
+            let overlaps = places.overlaps(span);
+            let covered: usize = overlaps.iter().map(|&(_, overlap)| overlap).sum();
+            if covered == 0 {
+                credit(&mut base, 1.0);
+            }
+            for (word, overlap) in overlaps {
+                credit(&mut open[shown_as[word]].contributions, overlap as f64 / covered as f64);
+            }
+        }
+        let done = open.partition_point(|word| word.range.start < window.window.end);
+        open.drain(..done).for_each(&mut visit);
+    });
+    Explanation { prediction, base, words: Vec::new() }
+}
 
-    let (places, mut weights) = (scratch.document.places(), Vec::new());
-    for (key, span) in &spans {
-        scorer.sum(&[*key], &mut scratch.rows, &mut weights);
-        let share = if scorer.repeats { scale } else { scale / occurrences[key] as f64 };
-        let credit = |to: &mut [f64], part: f64| {
-            to.iter_mut().zip(&weights).for_each(|(sum, weight)| *sum += share * part * weight);
-        };
-        let overlaps = places.overlaps(span);
-        let covered: usize = overlaps.iter().map(|&(_, overlap)| overlap).sum();
-        if covered == 0 {
-            credit(&mut base, 1.0);
+/// Adds a window's new words to `open`, and returns the place there of each of its words. One typed
+/// character can fold to several words, as "½" does, and they are shown as one.
+fn show<'t>(
+    text: &'t str,
+    window: &Document,
+    n_labels: usize,
+    open: &mut VecDeque<WordEvidence<'t>>,
+) -> Vec<usize> {
+    let place = |typed: &Range<usize>| {
+        let start = window.window.start + typed.start;
+        let end = (window.window.start + typed.end).max(text.ceil_char_boundary(start + 1));
+        let at = open.partition_point(|word| word.range.end <= start);
+        if at == open.len() {
+            open.push_back(WordEvidence {
+                text,
+                range: start..end,
+                contributions: vec![0.0; n_labels],
+            });
         }
-        for (word, overlap) in overlaps {
-            credit(&mut words[shown_as[word]].contributions, overlap as f64 / covered as f64);
-        }
-    }
-    Explanation { prediction, base, words }
+        let word = &mut open[at];
+        word.range.end = word.range.end.max(end);
+        word.text = &text[word.range.clone()];
+        at
+    };
+    window.words.iter().map(|word| &word.typed).map(place).collect()
 }

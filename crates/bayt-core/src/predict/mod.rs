@@ -2,22 +2,26 @@
 //! knows nothing of training.
 
 mod classic;
+mod curve;
 mod explain;
+mod markov;
 mod model;
 mod pool;
 mod prediction;
 mod predictor;
+mod scan;
 mod scorer;
 mod summary;
 
+pub(crate) use curve::{Sums, strangeness};
 pub use explain::{Explanation, WordEvidence};
 pub use model::Model;
 pub(crate) use model::check_labels;
-pub(crate) use pool::worth;
 pub use pool::{OwnedPool, Pool};
 pub use prediction::Prediction;
 pub(crate) use prediction::{best, odds};
 pub use predictor::{OwnedPredictor, Predictor};
-pub(crate) use scorer::scale;
-pub(crate) use summary::Ranking;
+pub use scan::{CurvePoint, Scan, Stretch};
+pub(crate) use scorer::Scratch;
+pub(crate) use summary::{CHOICES, Ranking};
 pub use summary::{LabelSummary, Summary, TellingWord};

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::scorer::Scorer;
-use super::{Explanation, Pool, Prediction, Predictor, Summary, explain, summary};
+use super::{Explanation, Pool, Prediction, Predictor, Scan, Summary, WordEvidence};
+use super::{explain, scan, summary};
 use crate::error::{Error, Result, at, require};
-use crate::format::{File, Label};
+use crate::format::{Content, File, Label};
 use crate::settings::{Preset, Priors, Settings};
 use crate::{replace, text};
 
@@ -32,13 +33,14 @@ impl Model {
     ///
     /// # Errors
     /// [`Error::NotAModel`], [`Error::TooNew`], [`Error::Truncated`] or [`Error::Damaged`]; and
-    /// [`Error::OneLabel`] or [`Error::NoRows`] for a shard that only [`Counts`](crate::Counts) can read.
+    /// [`Error::Shard`], [`Error::OneLabel`] or [`Error::NoRows`] for a shard that only [`Counts`](crate::Counts) can read.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
         Self::new(File::parse(Arc::new(bytes))?)
     }
 
     pub(crate) fn new(file: File) -> Result<Self> {
         let settings = Settings::from_stored(file.header.settings.clone())?;
+        Scorer::allow(&file)?;
         check_labels(&file.header.labels, &settings)?;
         Ok(Self { file, settings: settings.into(), scorer: Arc::default() })
     }
@@ -109,7 +111,48 @@ impl Model {
     /// # Ok::<(), bayt_core::Error>(())
     /// ```
     pub fn explain<'t>(&self, text: &'t str) -> Explanation<'_, 't> {
-        explain::explain(self, text)
+        let mut words = Vec::new();
+        let explanation = explain::explain(self, text, |word| words.push(word));
+        Explanation { words, ..explanation }
+    }
+
+    /// Like [`explain`](Self::explain), but hands the words to `visit` and keeps none, so that
+    /// memory does not grow with the text.
+    pub fn explain_each<'t>(
+        &self,
+        text: &'t str,
+        mut visit: impl FnMut(&WordEvidence<'t>),
+    ) -> Explanation<'_, 't> {
+        explain::explain(self, text, |word| visit(&word))
+    }
+
+    /// Divides a text into stretches by label, such as the parts that each author wrote.
+    ///
+    /// ```
+    /// use bayt_core::Model;
+    ///
+    /// let model = Model::train([("wine and roses", "hafez"), ("patience and kings", "saadi")])?;
+    /// let text = "wine and roses\n".repeat(50) + &"patience and kings\n".repeat(50);
+    /// let stretches = model.scan(&text).stretches;
+    /// assert_eq!((stretches.len(), stretches[1].line, stretches[1].label), (2, 51, 1));
+    /// # Ok::<(), bayt_core::Error>(())
+    /// ```
+    pub fn scan(&self, text: &str) -> Scan {
+        scan::scan(self, text)
+    }
+
+    /// Whether its predictions have a [typicality](Prediction::typicality). Those of `auto` and
+    /// `style` models do, unless they are of format version 1.
+    pub fn measures_typicality(&self) -> bool {
+        matches!(self.file.header.content, Content::Tuned(_))
+    }
+
+    /// The [typicality](Prediction::typicality) of one text.
+    ///
+    /// # Errors
+    /// [`Error::NoTypicality`] unless the model [measures it](Self::measures_typicality).
+    pub fn typicality(&self, text: &str) -> Result<f64> {
+        self.predict(text).typicality().ok_or(Error::NoTypicality)
     }
 
     /// The settings, the sizes, and each label's `top` most telling words. A self-tuned model
@@ -118,7 +161,7 @@ impl Model {
         summary::summarize(self, top)
     }
 
-    pub(super) fn scorer(&self) -> &Scorer {
+    pub(crate) fn scorer(&self) -> &Scorer {
         self.scorer.get_or_init(|| Scorer::of(&self.file, &self.settings))
     }
 }

@@ -1,5 +1,10 @@
 //! One verdict on several texts.
 
+use std::borrow::Cow;
+
+use super::curve::Sums;
+use super::prediction::Answer;
+use super::scorer::Scaling;
 use super::{Model, Prediction};
 use crate::format::v1::Pooling;
 
@@ -22,32 +27,25 @@ use crate::format::v1::Pooling;
 #[derive(Clone, Debug)]
 pub struct Pool<'m> {
     model: &'m Model,
-    sums: Sums,
+    gathered: Gathered,
 }
 
 /// A [`Pool`] that holds its model, and so has no lifetime.
 #[derive(Clone, Debug)]
 pub struct OwnedPool {
     model: Model,
-    sums: Sums,
+    gathered: Gathered,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Sums {
-    /// The sum of each text's scores less the log priors.
-    evidence: Vec<f64>,
+struct Gathered {
+    sums: Sums,
     n_texts: usize,
-    known: usize,
-}
-
-/// What each of `n` texts is worth beside an independent one: one over Kish's design effect.
-pub(crate) fn worth(n: usize, correlation: f64) -> f64 {
-    1.0 / (1.0 + correlation * n.saturating_sub(1) as f64)
 }
 
 impl<'m> Pool<'m> {
     pub(super) fn new(model: &'m Model) -> Self {
-        Self { model, sums: Sums::default() }
+        Self { model, gathered: Gathered::default() }
     }
 
     /// Adds one text's prediction.
@@ -56,19 +54,19 @@ impl<'m> Pool<'m> {
     /// If another model made it.
     #[track_caller]
     pub fn add(&mut self, prediction: &Prediction<'_>) {
-        self.sums.add(self.model, prediction);
+        self.gathered.add(self.model, prediction);
     }
 
     /// The verdict on the texts so far.
     pub fn verdict(&self) -> Prediction<'m> {
-        self.sums.verdict(self.model)
+        self.gathered.verdict(self.model)
     }
 }
 
 impl OwnedPool {
     /// An empty pool for this model. A model is cheap to clone.
     pub fn new(model: Model) -> Self {
-        Self { model, sums: Sums::default() }
+        Self { model, gathered: Gathered::default() }
     }
 
     /// Adds one text's prediction.
@@ -77,37 +75,46 @@ impl OwnedPool {
     /// If another model made it.
     #[track_caller]
     pub fn add(&mut self, prediction: &Prediction<'_>) {
-        self.sums.add(&self.model, prediction);
+        self.gathered.add(&self.model, prediction);
     }
 
     /// The verdict on the texts so far.
     pub fn verdict(&self) -> Prediction<'_> {
-        self.sums.verdict(&self.model)
+        self.gathered.verdict(&self.model)
     }
 }
 
-impl Sums {
+impl Gathered {
     #[track_caller]
     fn add(&mut self, model: &Model, prediction: &Prediction<'_>) {
         assert!(model.file.is(&prediction.model.file), "the prediction is another model's");
+        let (scorer, Answer { scores, sums, .. }) = (model.scorer(), &*prediction.answer);
         if prediction.is_prior() {
             return;
         }
-        self.evidence.resize(prediction.scores.len(), 0.0);
-        let scores = prediction.scores.iter().zip(&model.scorer().log_priors);
-        for (sum, (score, log_prior)) in self.evidence.iter_mut().zip(scores) {
-            *sum += score - log_prior;
-        }
         self.n_texts += 1;
-        self.known += prediction.known;
+        if let Scaling::Fitted { .. } = scorer.scaling {
+            return self.sums.add(sums);
+        }
+        let evidence = scores.iter().zip(&scorer.log_priors).map(|(score, prior)| score - prior);
+        self.sums.add(&Sums { weights: evidence.collect(), ..*sums });
     }
 
     fn verdict<'m>(&self, model: &'m Model) -> Prediction<'m> {
         let scorer = model.scorer();
-        let Pooling { base, weight, correlation } = &scorer.pooling;
-        let mut scores = if self.known == 0 { &scorer.log_priors } else { base }.clone();
-        let scale = weight * worth(self.n_texts, *correlation);
-        scores.iter_mut().zip(&self.evidence).for_each(|(score, sum)| *score += scale * sum);
-        Prediction { model, scores: scores.into(), known: self.known }
+        let (base, scale) = match &scorer.scaling {
+            Scaling::Fitted { pools, .. } => {
+                (&scorer.log_priors, pools.scale(self.sums.n_features))
+            }
+            // Each of n texts is worth one over Kish's design effect.
+            Scaling::Root(Pooling { base, weight, correlation }) if self.n_texts > 0 => {
+                (base, weight / (1.0 + correlation * (self.n_texts - 1) as f64))
+            }
+            _ => (&scorer.log_priors, 1.0),
+        };
+        let mut answer = Answer { scores: Vec::new(), sums: self.sums.clone(), pooled: true };
+        answer.sums.weights.resize(base.len(), 0.0);
+        answer.score(base, scale);
+        Prediction { model, answer: Cow::Owned(answer) }
     }
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use super::Model;
+use super::curve::Sums;
+use super::scorer::Scaling;
 
 /// A model's answer for one text, or for a [`Pool`](crate::Pool) of them.
 ///
@@ -10,8 +12,24 @@ use super::Model;
 #[derive(Clone)]
 pub struct Prediction<'m> {
     pub(super) model: &'m Model,
-    pub(super) scores: Cow<'m, [f64]>,
-    pub(super) known: usize,
+    pub(super) answer: Cow<'m, Answer>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Answer {
+    pub scores: Vec<f64>,
+    pub sums: Sums,
+    pub pooled: bool,
+}
+
+impl Answer {
+    /// Sets the scores from the sums.
+    #[inline(always)]
+    pub fn score(&mut self, base: &[f64], scale: f64) {
+        self.scores.clear();
+        self.scores
+            .extend(base.iter().zip(&self.sums.weights).map(|(base, sum)| base + scale * sum));
+    }
 }
 
 impl<'m> Prediction<'m> {
@@ -22,17 +40,17 @@ impl<'m> Prediction<'m> {
 
     /// The place of [`label`](Self::label) among the model's labels.
     pub fn label_index(&self) -> usize {
-        best(&self.scores)
+        best(&self.answer.scores)
     }
 
     /// The probability of [`label`](Self::label).
     pub fn probability(&self) -> f64 {
-        1.0 / odds(&self.scores).sum::<f64>()
+        1.0 / odds(&self.answer.scores).sum::<f64>()
     }
 
     /// The probability of each label. They add up to 1.
     pub fn probabilities(&self) -> Vec<f64> {
-        let mut probabilities: Vec<f64> = odds(&self.scores).collect();
+        let mut probabilities: Vec<f64> = odds(&self.answer.scores).collect();
         let total: f64 = probabilities.iter().sum();
         probabilities.iter_mut().for_each(|odds| *odds /= total);
         probabilities
@@ -48,9 +66,10 @@ impl<'m> Prediction<'m> {
 
     /// The places of the `k` most probable labels, best first.
     pub fn ranking(&self, k: usize) -> Vec<usize> {
-        let better =
-            |a: &usize, b: &usize| self.scores[*b].total_cmp(&self.scores[*a]).then(a.cmp(b));
-        let mut order: Vec<usize> = (0..self.scores.len()).collect();
+        let better = |a: &usize, b: &usize| {
+            self.answer.scores[*b].total_cmp(&self.answer.scores[*a]).then(a.cmp(b))
+        };
+        let mut order: Vec<usize> = (0..self.answer.scores.len()).collect();
         if k < order.len() {
             order.select_nth_unstable_by(k, better);
             order.truncate(k);
@@ -64,18 +83,30 @@ impl<'m> Prediction<'m> {
     /// For multinomial and Bernoulli `classic` models it is ln P(label, text), and −∞ where
     /// α = 0 makes a label impossible.
     pub fn scores(&self) -> &[f64] {
-        &self.scores
+        &self.answer.scores
+    }
+
+    /// How typical the text is of the label that it got, from 0 to 1: the share of held-out texts
+    /// of like length that looked stranger. So one true text in twenty falls below 0.05, and most
+    /// texts by someone else. `None` unless the model [measures it](Model::measures_typicality).
+    pub fn typicality(&self) -> Option<f64> {
+        let Scaling::Fitted { texts, pools, offsets } = &self.model.scorer().scaling else {
+            return None;
+        };
+        let Answer { sums, pooled, .. } = &*self.answer;
+        let (curve, offset) = (if *pooled { pools } else { texts }, offsets[best(&sums.weights)]);
+        Some(if self.is_prior() { 0.0 } else { curve.typicality(sums, offset) })
     }
 
     /// How many of the text's features the model knows.
     pub fn known_features(&self) -> usize {
-        self.known
+        self.answer.sums.known
     }
 
     /// Whether the model knew nothing in the text, so that the answer is only the prior. (The
     /// Bernoulli variant still counts the absence of all that it knows.)
     pub fn is_prior(&self) -> bool {
-        self.known == 0
+        self.answer.sums.known == 0
     }
 }
 
@@ -84,7 +115,7 @@ impl std::fmt::Debug for Prediction<'_> {
         f.debug_struct("Prediction")
             .field("label", &self.label())
             .field("probability", &self.probability())
-            .field("known_features", &self.known)
+            .field("known_features", &self.answer.sums.known)
             .finish()
     }
 }

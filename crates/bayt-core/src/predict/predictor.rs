@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::prediction::Answer;
 use super::scorer::Scratch;
 use super::{Model, Prediction};
 
@@ -37,19 +38,18 @@ pub struct Predictor<'m> {
 pub struct OwnedPredictor {
     model: Model,
     scratch: Scratch,
-    scores: Vec<f64>,
+    answer: Answer,
 }
 
 impl<'m> Predictor<'m> {
     pub(super) fn new(model: &'m Model) -> Self {
-        let prediction = Prediction { model, scores: Vec::new().into(), known: 0 };
+        let prediction = Prediction { model, answer: Cow::default() };
         Self { scratch: Scratch::default(), prediction }
     }
 
     /// Classifies one text. The answer lasts until the next call; clone it to keep it.
     pub fn predict(&mut self, text: &str) -> &Prediction<'m> {
-        let Prediction { model, scores, known } = &mut self.prediction;
-        *known = model.scorer().score(text, &mut self.scratch, scores.to_mut());
+        answer(self.prediction.model, text, &mut self.scratch, self.prediction.answer.to_mut());
         &self.prediction
     }
 }
@@ -57,7 +57,7 @@ impl<'m> Predictor<'m> {
 impl OwnedPredictor {
     /// A predictor for this model. A model is cheap to clone.
     pub fn new(model: Model) -> Self {
-        Self { model, scratch: Scratch::default(), scores: Vec::new() }
+        Self { model, scratch: Scratch::default(), answer: Answer::default() }
     }
 
     /// Its model.
@@ -67,8 +67,15 @@ impl OwnedPredictor {
 
     /// Classifies one text. The answer lasts until the next call.
     pub fn predict(&mut self, text: &str) -> Prediction<'_> {
-        let Self { model, scratch, scores } = self;
-        let known = model.scorer().score(text, scratch, scores);
-        Prediction { model, scores: Cow::Borrowed(scores), known }
+        answer(&self.model, text, &mut self.scratch, &mut self.answer);
+        Prediction { model: &self.model, answer: Cow::Borrowed(&self.answer) }
     }
+}
+
+#[inline]
+fn answer(model: &Model, text: &str, scratch: &mut Scratch, answer: &mut Answer) {
+    let scorer = model.scorer();
+    scorer.sum(text, scratch, &mut answer.sums);
+    let (base, scale) = scorer.base_and_scale(&answer.sums);
+    answer.score(base, scale);
 }

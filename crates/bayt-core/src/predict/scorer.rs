@@ -5,22 +5,23 @@
 //! ```
 
 use super::classic;
+use super::curve::{Curve, Sums};
+use crate::error::{Error, Result};
 use crate::format::table::{Layout, Rows};
-use crate::format::v1::{Pooling, Tuned};
-use crate::format::{Content, File, shares};
-use crate::settings::Settings;
-use crate::text::{Document, Extractor, Family, Key};
+use crate::format::v1::{self, Pooling};
+use crate::format::v2::{self, Traits};
+use crate::format::{Content, File};
+use crate::settings::{Priors, Settings};
+use crate::text::{Document, Extractor, Family, Key, Normalizer};
 
 /// A model, laid out for scoring.
-pub(super) struct Scorer {
-    pub extractor: Extractor,
-    /// Whether a feature counts each time that it occurs.
-    pub repeats: bool,
-    pub priors: Vec<f64>,
-    pub log_priors: Vec<f64>,
-    pub base: Vec<f64>,
-    pub per_known: Vec<f64>,
-    pub pooling: Pooling,
+pub(crate) struct Scorer {
+    pub(super) extractor: Extractor,
+    pub(super) priors: Vec<f64>,
+    pub(super) log_priors: Vec<f64>,
+    pub(super) base: Vec<f64>,
+    pub(super) per_known: Vec<f64>,
+    pub(super) scaling: Scaling,
     table: Table,
 }
 
@@ -30,93 +31,150 @@ pub(super) enum Table {
     Tuned(Layout, File),
 }
 
+/// How the scale follows from the number of features, *n*.
+pub(super) enum Scaling {
+    /// It is 1, as in the textbook.
+    None,
+    /// It is 1 / √*n*, as in format 1.
+    Root(Pooling),
+    /// It was fitted to held-out texts and pools.
+    Fitted { texts: Curve, pools: Curve, offsets: Vec<Traits> },
+}
+
 /// The buffers that scoring reuses.
 #[derive(Default)]
-pub(super) struct Scratch {
-    pub document: Document,
-    pub rows: Rows,
+pub(crate) struct Scratch {
+    pub(super) document: Document,
+    pub(super) rows: Rows,
+}
+
+impl Scorer {
+    /// A scorer that starts from the priors and adds only the table's weights.
+    pub(super) fn new(extractor: Extractor, priors: Vec<f64>, table: Table) -> Self {
+        let log_priors: Vec<f64> = priors.iter().map(|prior| prior.ln()).collect();
+        let (base, per_known) = (log_priors.clone(), vec![0.0; priors.len()]);
+        Self { extractor, priors, log_priors, base, per_known, scaling: Scaling::None, table }
+    }
+
+    /// Fails for the one kind of file that [`of`](Self::of) cannot take.
+    pub(super) fn allow(file: &File) -> Result<()> {
+        match file.header.content {
+            Content::Shard(_) => Err(Error::Shard),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn of(file: &File, settings: &Settings) -> Self {
+        match &file.header.content {
+            Content::Counts => classic::from_counts(file, settings),
+            Content::Given(given) => classic::from_probabilities(given, settings),
+            Content::Tuned1(tuned) => Self::of_version_1(file, tuned),
+            Content::Tuned(tuned) => Self::of_version_2(file, tuned),
+            Content::Shard(_) => unreachable!("a shard is refused as a model"),
+        }
+    }
+
+    fn of_version_1(file: &File, tuned: &v1::Tuned) -> Self {
+        let (families, rows) =
+            (&tuned.families, file.header.labels.iter().map(|label| label.rows as f64));
+        let extractor =
+            Extractor::normalized(Normalizer::Fold1, usize::MAX, families, tuned.repeats);
+        let table = Table::tuned(file, tuned.index_bytes, families);
+        Self {
+            base: tuned.base.clone(),
+            per_known: tuned.per_known.clone(),
+            scaling: Scaling::Root(tuned.pooling.clone()),
+            ..Self::new(extractor, Priors::Fitted.shares(rows), table)
+        }
+    }
+
+    fn of_version_2(file: &File, tuned: &v2::Tuned) -> Self {
+        let v2::Features { normalizer, passage, ref families } = tuned.features;
+        let extractor = Extractor::normalized(normalizer, passage, families, false);
+        let (texts, pools) = (Curve::new(&tuned.texts), Curve::new(&tuned.pools));
+        Self {
+            per_known: tuned.per_known.clone(),
+            scaling: Scaling::Fitted { texts, pools, offsets: tuned.offsets.clone() },
+            ..Self::new(
+                extractor,
+                tuned.priors.clone(),
+                Table::tuned(file, tuned.index_bytes, families),
+            )
+        }
+    }
+
+    /// Sets `sums` to those of `text`.
+    #[inline]
+    pub(crate) fn sum(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
+        let (mut n_features, mut known) = (0, 0);
+        self.start(&mut sums.weights);
+        self.extractor.each(text, &mut scratch.document, |window| {
+            n_features += window.keys.len();
+            known += self.add(&window.keys, &mut scratch.rows, &mut sums.weights);
+        });
+        self.finish(known, &mut sums.weights);
+        (sums.n_features, sums.known) = (n_features, known);
+    }
+
+    /// Sets `weights` to one feature's, and says whether that leaves any but zeros.
+    pub(super) fn weigh(&self, key: Key, rows: &mut Rows, weights: &mut Vec<f64>) -> bool {
+        self.start(weights);
+        let known = self.add(&[key], rows, weights);
+        self.finish(known, weights);
+        known > 0 || weights.iter().any(|&weight| weight != 0.0)
+    }
+
+    #[inline(always)]
+    fn start(&self, weights: &mut Vec<f64>) {
+        weights.clear();
+        match &self.table {
+            Table::Exact(table) => weights.resize(table.width(), 0.0),
+            Table::Tuned(..) => weights.resize(self.priors.len(), 0.0),
+        }
+    }
+
+    /// Adds the weights of `keys`, and returns how many are known.
+    #[inline(always)]
+    fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64]) -> usize {
+        match &self.table {
+            Table::Exact(table) => table.add(keys, &mut rows[0], weights),
+            Table::Tuned(layout, file) => layout.add(file.body(), keys, rows, weights),
+        }
+    }
+
+    #[inline(always)]
+    fn finish(&self, known: usize, weights: &mut Vec<f64>) {
+        if let Table::Exact(table) = &self.table {
+            table.rule_out(known, weights);
+        }
+        weights.iter_mut().zip(&self.per_known).for_each(|(sum, each)| *sum += known as f64 * each);
+    }
+
+    /// The base and the scale of a single text.
+    #[inline]
+    pub(super) fn base_and_scale(&self, sums: &Sums) -> (&[f64], f64) {
+        match &self.scaling {
+            Scaling::None => (&self.base, 1.0),
+            _ if sums.known == 0 => (&self.log_priors, 0.0),
+            Scaling::Root(_) => (&self.base, 1.0 / (sums.n_features as f64).sqrt()),
+            Scaling::Fitted { texts, .. } => (&self.base, texts.scale(sums.n_features)),
+        }
+    }
+}
+
+impl Table {
+    fn tuned(file: &File, index_bytes: usize, families: &[Family]) -> Self {
+        let layout = Layout {
+            index_bytes,
+            n_features: file.header.n_features,
+            length_family: families.iter().position(|&family| family == Family::Length),
+        };
+        Self::Tuned(layout, file.clone())
+    }
 }
 
 impl std::fmt::Debug for Scratch {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Scratch").finish_non_exhaustive()
-    }
-}
-
-/// What a self-tuned model multiplies a text's summed weights by. Its features overlap, so the
-/// evidence in `n` of them grows more like √n than n.
-pub(crate) fn scale(n_features: usize) -> f64 {
-    1.0 / (n_features.max(1) as f64).sqrt()
-}
-
-impl Scorer {
-    /// A scorer that starts from the priors and adds only the table's weights.
-    pub fn new(extractor: Extractor, repeats: bool, priors: Vec<f64>, table: Table) -> Self {
-        let log_priors: Vec<f64> = priors.iter().map(|prior| prior.ln()).collect();
-        Self {
-            extractor,
-            repeats,
-            base: log_priors.clone(),
-            per_known: vec![0.0; priors.len()],
-            pooling: Pooling { base: log_priors.clone(), weight: 1.0, correlation: 0.0 },
-            priors,
-            log_priors,
-            table,
-        }
-    }
-
-    pub fn of(file: &File, settings: &Settings) -> Self {
-        match &file.header.content {
-            Content::Counts => classic::from_counts(file, settings),
-            Content::Given(given) => classic::from_probabilities(given, settings),
-            Content::Tuned(tuned) => Self::tuned(file, tuned),
-        }
-    }
-
-    fn tuned(file: &File, tuned: &Tuned) -> Self {
-        let layout = Layout {
-            index_bytes: tuned.index_bytes,
-            n_features: file.header.n_features,
-            n_labels: file.header.labels.len(),
-            length_family: tuned.families.iter().position(|&family| family == Family::Length),
-        };
-        let (extractor, priors) =
-            (Extractor::normalized(&tuned.families), shares(&file.header.labels));
-        Self {
-            base: tuned.base.clone(),
-            per_known: tuned.per_known.clone(),
-            pooling: tuned.pooling.clone(),
-            ..Self::new(extractor, tuned.repeats, priors, Table::Tuned(layout, file.clone()))
-        }
-    }
-
-    /// Sets `scores` for `text`, and returns how many of its features are known.
-    #[inline]
-    pub fn score(&self, text: &str, scratch: &mut Scratch, scores: &mut Vec<f64>) -> usize {
-        let keys = self.extractor.keys(text, self.repeats, &mut scratch.document);
-        let known = self.sum(keys, &mut scratch.rows, scores);
-        let (base, scale) = self.base_and_scale(keys.len(), known);
-        scores.iter_mut().zip(base).for_each(|(score, base)| *score = base + scale * *score);
-        known
-    }
-
-    /// Sets `sums` to the sum over `keys`, before scaling, and returns how many are known.
-    #[inline]
-    pub fn sum(&self, keys: &[Key], rows: &mut Rows, sums: &mut Vec<f64>) -> usize {
-        let known = match &self.table {
-            Table::Exact(weights) => weights.sum(keys, &mut rows[0], sums),
-            Table::Tuned(layout, file) => layout.sum(file.body(), keys, rows, sums),
-        };
-        sums.iter_mut().zip(&self.per_known).for_each(|(sum, each)| *sum += known as f64 * each);
-        known
-    }
-
-    #[inline]
-    pub fn base_and_scale(&self, n_features: usize, known: usize) -> (&[f64], f64) {
-        match self.table {
-            Table::Exact(_) => (&self.base, 1.0),
-            Table::Tuned(..) if known == 0 => (&self.log_priors, 0.0),
-            Table::Tuned(..) => (&self.base, scale(n_features)),
-        }
     }
 }

@@ -17,6 +17,12 @@ pub struct Summary {
     pub preset: Preset,
     /// Its settings, and what self-tuning chose, as names and values for people to read.
     pub settings: Vec<(&'static str, String)>,
+    /// The share of texts like its training rows, but from new groups, that it can be expected to
+    /// get right. It errs low. `None` for `classic`, and where too little could be held out.
+    pub expected_accuracy: Option<f64>,
+    /// The labels that have a single work, so that none could be held out whole. What is the
+    /// author's there and what is the book's is unknown, and probabilities are kept modest.
+    pub untested_labels: Vec<String>,
     /// How many rows it was trained on.
     pub n_rows: u64,
     /// The size of its vocabulary.
@@ -55,6 +61,7 @@ pub struct TellingWord {
 pub(super) fn summarize(model: &Model, top: usize) -> Summary {
     let (file, header) = (&model.file, &model.file.header);
     let mut settings = model.settings().describe();
+    let (mut expected_accuracy, mut untested_labels) = (None, Vec::new());
     let public = |words: &Vec<Word>| {
         let word = |Word { word, score }: &Word| TellingWord { word: word.clone(), score: *score };
         Vec::from_iter(words.iter().take(top).map(word))
@@ -68,11 +75,22 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
             let spell = |word| Some(String::from_utf8_lossy(word).into_owned());
             ranking.finish(top, spell).iter().map(public).collect()
         }
-        Content::Given(_) => {
+        Content::Given(_) | Content::Shard(_) => {
             settings = vec![("probabilities", "given".to_owned())];
             vec![Vec::new(); header.labels.len()]
         }
         Content::Tuned(tuned) => {
+            let report = &tuned.report;
+            settings.push(("feature families", list(&tuned.features.families)));
+            let choice =
+                |&name| Some((name, report.plan.iter().find(|(own, _)| own == name)?.1.clone()));
+            settings.extend(CHOICES.iter().filter_map(choice));
+            expected_accuracy = report.expected_accuracy;
+            untested_labels
+                .extend(report.untested.iter().map(|&at| header.labels[at].name.clone()));
+            report.words.iter().map(public).collect()
+        }
+        Content::Tuned1(tuned) => {
             settings.extend(describe(tuned));
             tuned.words.iter().map(public).collect()
         }
@@ -86,6 +104,8 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
     Summary {
         preset: model.settings().preset,
         settings,
+        expected_accuracy,
+        untested_labels,
         n_rows: header.rows(),
         n_features: header.n_features,
         n_weights: header.n_weights,
@@ -93,9 +113,17 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
     }
 }
 
-/// What self-tuning chose, as names and values.
+/// The names of the choices that a model's report may list.
+pub(crate) const CHOICES: [&str; 5] =
+    ["passages", "works", "held out", "rare features", "regression"];
+
+fn list(families: &[Family]) -> String {
+    Vec::from_iter(families.iter().map(Family::to_string)).join(", ")
+}
+
+/// What the self-tuning of format 1 chose, as names and values.
 fn describe(tuned: &Tuned) -> Vec<(&'static str, String)> {
-    let families = Vec::from_iter(tuned.families.iter().map(Family::to_string)).join(", ");
+    let families = list(&tuned.families);
     vec![
         (
             "feature families",

@@ -1,5 +1,6 @@
 //! What to train.
 
+mod names;
 mod stored;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,8 +17,8 @@ use crate::text::Extractor;
 /// A preset and its options. [`Trainer::new`](crate::Trainer::new) checks them, and the model
 /// keeps them. Each field has a method of the same name that sets it.
 ///
-/// Every preset takes [`alpha`](Self::alpha) and [`max_features`](Self::max_features). The other
-/// options belong to [`classic`](Self::classic).
+/// Every preset takes `alpha`, `max_features` and `priors`. The other options belong to
+/// [`classic`](Self::classic).
 ///
 /// ```
 /// use bayt_core::{Counting, Settings, Trainer};
@@ -99,7 +100,8 @@ pub enum Counting {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Priors {
-    /// Each label's share of the training rows.
+    /// Each label's share of the training rows. For the presets that tune themselves, the rows of
+    /// one group count as one.
     #[default]
     Fitted,
     /// The same for every label.
@@ -109,7 +111,9 @@ pub enum Priors {
 }
 
 impl Settings {
-    fn new(preset: Preset, alpha: f64) -> Self {
+    /// A preset with its defaults.
+    pub fn new(preset: Preset) -> Self {
+        let alpha = if preset == Preset::Auto { 0.15 } else { 0.5 };
         let (max_features, variant, counting, word_ngrams, char_ngrams) = Default::default();
         let (stop_words, min_count, priors) = Default::default();
         Self {
@@ -129,18 +133,18 @@ impl Settings {
     /// Word and character n-grams of normalised text, weighted and calibrated on held-out rows.
     /// This is the default.
     pub fn auto() -> Self {
-        Self::new(Preset::Auto, 0.15)
+        Self::new(Preset::Auto)
     }
 
     /// Textbook multinomial Naive Bayes on white-space words, with α = 0.5.
     pub fn classic() -> Self {
-        Self::new(Preset::Classic, 0.5)
+        Self::new(Preset::Classic)
     }
 
     /// Only the most frequent words, which follow the author and not the subject. For long
     /// documents.
     pub fn style() -> Self {
-        Self::new(Preset::Style, 0.5)
+        Self::new(Preset::Style)
     }
 
     /// The count added to every feature under every label. Only multinomial `classic` allows 0.
@@ -213,7 +217,6 @@ impl Settings {
             ("char_ngrams", self.char_ngrams.is_some()),
             ("stop_words", !self.stop_words.is_empty()),
             ("min_count", self.min_count > 0),
-            ("priors", self.priors != Priors::default()),
         ] {
             let problem =
                 format!("needs the classic preset; {} chooses its own features", self.preset);
@@ -255,9 +258,14 @@ impl Settings {
         Ok(self)
     }
 
-    /// The features of the `classic` preset.
-    pub(crate) fn classic_extractor(&self) -> Extractor {
-        Extractor::as_typed(self.word_ngrams.clone(), self.char_ngrams.clone(), &self.stop_words)
+    /// The features of the `classic` preset, with or without a text's repeats.
+    pub(crate) fn classic_extractor(&self, repeats: bool) -> Extractor {
+        Extractor::as_typed(
+            self.word_ngrams.clone(),
+            self.char_ngrams.clone(),
+            &self.stop_words,
+            repeats,
+        )
     }
 
     /// Says how `other` differs from these.
@@ -283,21 +291,29 @@ impl Settings {
             ("max features", self.max_features.map(|limit| limit.to_string())),
         ];
         if self.preset == Preset::Classic {
-            let priors = match &self.priors {
-                Priors::Given(shares) => format!("{shares:?}"),
-                other => name(other),
-            };
             all.extend([
-                ("variant", Some(name(&self.variant))),
-                ("count", Some(name(&self.counting))),
+                ("variant", Some(self.variant.to_string())),
+                ("count", Some(self.counting.to_string())),
                 ("word n-grams", self.word_ngrams.as_ref().map(span)),
                 ("character n-grams", self.char_ngrams.as_ref().map(span)),
                 ("stop words", positive(self.stop_words.len() as u64)),
                 ("min count", positive(self.min_count)),
-                ("priors", Some(priors)),
             ]);
         }
+        all.push(("priors", Some(self.priors.to_string())));
         all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+}
+
+impl Priors {
+    /// Each label's prior, given how much of the training data each has.
+    pub(crate) fn shares(&self, sizes: impl ExactSizeIterator<Item = f64> + Clone) -> Vec<f64> {
+        let total: f64 = sizes.clone().sum();
+        match self {
+            Self::Fitted => sizes.map(|size| size / total).collect(),
+            Self::Uniform => vec![1.0 / sizes.len() as f64; sizes.len()],
+            Self::Given(shares) => shares.values().copied().collect(),
+        }
     }
 }
 
@@ -305,14 +321,4 @@ impl Default for Settings {
     fn default() -> Self {
         Self::auto()
     }
-}
-
-impl std::fmt::Display for Preset {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&name(self))
-    }
-}
-
-fn name(choice: &impl std::fmt::Debug) -> String {
-    format!("{choice:?}").to_lowercase()
 }

@@ -5,43 +5,80 @@ use super::Key;
 /// A hash set that empties in constant time: a slot counts only if its key's spare bits hold the
 /// current round.
 #[derive(Default)]
-pub(super) struct Distinct {
+pub(crate) struct Distinct {
     slots: Vec<u64>,
     round: u64,
+    /// How many of the slots are in play, and how many of those hold a key.
+    size: usize,
+    len: usize,
 }
 
 const ROUNDS: u64 = 1 << Key::SPARE_BITS;
 
 impl Distinct {
-    /// Keeps the first occurrence of each key.
+    #[inline]
+    pub fn clear(&mut self) {
+        (self.size, self.len) = (0, 0);
+    }
+
+    /// Adds `keys` to the set, and keeps those that it did not hold.
     #[inline]
     pub fn retain(&mut self, keys: &mut Vec<Key>) {
+        self.reserve(keys.len());
+        let (slots, round, mut kept) = (&mut self.slots[..self.size], self.round, 0);
+        for index in 0..keys.len() {
+            let key = keys[index];
+            keys[kept] = key;
+            kept += usize::from(insert(slots, round, key));
+        }
+        keys.truncate(kept);
+        self.len += kept;
+    }
+
+    /// Adds `keys` to the set, and tells `visit` whether each is new to it.
+    #[inline]
+    pub fn add(&mut self, keys: &[Key], mut visit: impl FnMut(Key, bool)) {
+        self.reserve(keys.len());
+        for &key in keys {
+            let new = insert(&mut self.slots[..self.size], self.round, key);
+            self.len += usize::from(new);
+            visit(key, new);
+        }
+    }
+
+    #[inline]
+    fn reserve(&mut self, more: usize) {
+        let n_keys = self.len + more;
+        if n_keys * 4 < self.size * 3 {
+            return;
+        }
+        let held = self.slots[..self.size].iter().filter(|&slot| slot % ROUNDS == self.round);
+        let held = Vec::from_iter(held.map(|slot| Key(slot ^ self.round)));
         self.round += 1;
         if self.round == ROUNDS {
             self.round = 1;
             self.slots.clear();
         }
         // A nearly empty table spares short texts the mispredicted branch of a collision.
-        let wanted = (keys.len() * 16).min(keys.len() * 5 / 4 + 2048);
-        let size = wanted.next_power_of_two();
-        if self.slots.len() < size {
-            self.slots.resize(size, 0);
+        self.size = (n_keys * 16).min(n_keys * 3 / 2 + 2048).next_power_of_two();
+        if self.slots.len() < self.size {
+            self.slots.resize(self.size, 0);
         }
-        let (slots, round) = (&mut self.slots[..size], self.round);
-        let mut kept = 0;
-        for index in 0..keys.len() {
-            let key = keys[index];
-            let stamped = key.0 | round;
-            let mut at = key.low_bits() as usize & (size - 1);
-            while (slots[at] % ROUNDS == round) & (slots[at] != stamped) {
-                at = (at + 1) & (size - 1);
-            }
-            keys[kept] = key;
-            kept += usize::from(slots[at] != stamped);
-            slots[at] = stamped;
+        for key in held {
+            insert(&mut self.slots[..self.size], self.round, key);
         }
-        keys.truncate(kept);
     }
+}
+
+/// Says whether the key is new.
+#[inline(always)]
+fn insert(slots: &mut [u64], round: u64, key: Key) -> bool {
+    let (stamped, mask) = (key.0 | round, slots.len() - 1);
+    let mut at = key.low_bits() as usize & mask;
+    while (slots[at] % ROUNDS == round) & (slots[at] != stamped) {
+        at = (at + 1) & mask;
+    }
+    std::mem::replace(&mut slots[at], stamped) != stamped
 }
 
 #[cfg(test)]
@@ -52,10 +89,14 @@ mod tests {
     #[test]
     fn agrees_with_a_plain_set_as_rounds_wrap_and_sizes_vary() {
         let mut distinct = Distinct::default();
-        for round in 0..3 * ROUNDS {
+        let mut seen = std::collections::HashSet::new();
+        for round in 0..9 * ROUNDS {
+            if round % 3 == 0 {
+                seen.clear();
+                distinct.clear();
+            }
             let draws = (0..scramble(round) % 200).map(|i| scramble(round * 1000 + i) >> 57);
             let mut keys: Vec<_> = draws.map(|draw| Key::new(0, scramble(draw))).collect();
-            let mut seen = std::collections::HashSet::new();
             let expected: Vec<_> = keys.iter().copied().filter(|&key| seen.insert(key)).collect();
             distinct.retain(&mut keys);
             assert_eq!(keys, expected);

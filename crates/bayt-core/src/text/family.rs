@@ -27,7 +27,7 @@ pub(crate) enum Family {
     Closing(usize),
     /// How long the text is, which in verse follows the metre.
     Length,
-    /// The whole text. It tells self-tuning which rows are repeats, and gets no weight.
+    /// The whole text.
     Whole,
 }
 
@@ -96,7 +96,8 @@ impl Family {
             }
             Self::Words(n) => {
                 let runs = hashes.windows(n).map(|run| run.iter().copied().fold(0, step));
-                sink.take(runs.enumerate().map(|(i, hash)| (key(hash), Span::Words(i..i + n))));
+                let runs = runs.take(document.own_words).enumerate();
+                sink.take(runs.map(|(i, hash)| (key(hash), Span::Words(i..i + n))));
             }
             Self::Pairs(n) => {
                 // Without this, any short text would hold the pair of the two marks.
@@ -108,7 +109,7 @@ impl Family {
                 }
             }
             Self::Chars(n) => {
-                let runs = spaced.runs(n).enumerate();
+                let runs = spaced.runs(n).take(document.own_spaced).enumerate();
                 sink.take(runs.map(|(i, hash)| (key(hash), Span::Spaced(i..i + n))));
             }
             Self::Letters(n) => {

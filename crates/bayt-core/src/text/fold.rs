@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
+use super::Normalizer;
+
 /// The part that a folded character plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -22,22 +24,24 @@ pub(super) enum Role {
     Punctuation,
     /// The zero-width non-joiner.
     HalfSpace,
+    /// The zero-width space.
+    ThinSpace,
     /// Carries nothing that two typists would agree on.
     Ignored,
 }
 
 const ROLES: [Role; 8] = {
     use Role::*;
-    [Letter, Space, Mark, Ideograph, Punctuation, HalfSpace, Ignored, Ignored]
+    [Letter, Space, Mark, Ideograph, Punctuation, HalfSpace, ThinSpace, Ignored]
 };
 
-/// For each character that folds to exactly one: that one, its role, and a bit that says so.
-static CACHE: [AtomicU32; 0x1_0000] = [const { AtomicU32::new(0) }; 0x1_0000];
+/// For each normaliser and each character that folds to exactly one: that one, its role, and a bit that says so.
+static CACHE: [[AtomicU32; 0x1_0000]; 2] = [const { [const { AtomicU32::new(0) }; 0x1_0000] }; 2];
 
 /// What `c` folds to, if it has been seen before and is one character.
 #[inline(always)]
-pub(super) fn cached(c: char) -> Option<(Role, char)> {
-    let entry = CACHE.get(c as usize)?.load(Relaxed);
+pub(super) fn cached(normalizer: Normalizer, c: char) -> Option<(Role, char)> {
+    let entry = CACHE[normalizer as usize].get(c as usize)?.load(Relaxed);
     if entry == 0 {
         return None;
     }
@@ -46,13 +50,16 @@ pub(super) fn cached(c: char) -> Option<(Role, char)> {
 
 /// Calls `emit` with each character that `c` folds to.
 #[inline(never)]
-pub(super) fn fold(c: char, mut emit: impl FnMut(Role, char)) {
+pub(super) fn fold(normalizer: Normalizer, c: char, mut emit: impl FnMut(Role, char)) {
     let (mut count, mut entry) = (0, 0);
     decompose_compatible(c, |part| {
         // The trip through upper case also unites ß with ss, and final sigma with sigma.
         let lower = part.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
-        for folded in lower.map(unify) {
-            let role = role(folded);
+        for part in lower {
+            let (role, folded) = match normalizer {
+                Normalizer::Fold1 => first(part),
+                Normalizer::Fold2 => second(part),
+            };
             if role != Role::Ignored {
                 count += 1;
                 emit(role, folded);
@@ -62,8 +69,26 @@ pub(super) fn fold(c: char, mut emit: impl FnMut(Role, char)) {
             }
         }
     });
-    if let Some(slot) = CACHE.get(c as usize).filter(|_| count <= 1) {
+    if let Some(slot) = CACHE[normalizer as usize].get(c as usize).filter(|_| count <= 1) {
         slot.store(entry, Relaxed);
+    }
+}
+
+fn first(c: char) -> (Role, char) {
+    (role(unify(c)), unify(c))
+}
+
+fn second(c: char) -> (Role, char) {
+    match (c, first(c)) {
+        // Letters of their own in Urdu and Pashto.
+        ('ے' | 'ې' | 'ۍ', _) => (Role::Letter, c),
+        ('\u{200b}', _) => (Role::ThinSpace, c),
+        // The kind of quotation mark is the printer's choice, and so is marking _italics_.
+        ('‹' | '›' | '‛' | '‟' | '「'..='』', _) | (_, (_, '"')) => {
+            (Role::Punctuation, '\'')
+        }
+        ('_', _) => (Role::Space, c),
+        (_, folded) => folded,
     }
 }
 
@@ -122,10 +147,11 @@ mod tests {
 
     #[test]
     fn the_cache_repeats_what_folding_said() {
-        for c in '\0'..='\u{ffff}' {
+        let both = |c| [(Normalizer::Fold1, c), (Normalizer::Fold2, c)];
+        for (normalizer, c) in ('\0'..='\u{ffff}').flat_map(both) {
             let mut folded = Vec::new();
-            fold(c, |role, c| folded.push((role, c)));
-            match cached(c) {
+            fold(normalizer, c, |role, c| folded.push((role, c)));
+            match cached(normalizer, c) {
                 Some((Role::Ignored, _)) => assert_eq!(folded, []),
                 Some(one) => assert_eq!(folded, [one]),
                 None => assert!(folded.len() > 1),

@@ -19,11 +19,6 @@ impl Key {
         (self.0 >> Self::SPARE_BITS) as usize % Self::MAX_FAMILIES
     }
 
-    /// The hash alone, with no constant bits.
-    pub fn hash(self) -> u64 {
-        scramble(self.0 >> Self::HASH_SHIFT)
-    }
-
     /// The low end of the hash, for tables that use the high end to find a place.
     #[inline(always)]
     pub fn low_bits(self) -> u32 {

@@ -1,26 +1,64 @@
 //! Cutting text in any script into normalised words.
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::char::canonical_combining_class;
 
 use super::Word;
 use super::fold::{self, Role};
 
-/// Appends the words of `text` to `words`, and their folded characters to `chars`.
-pub(super) fn words(text: &str, words: &mut Vec<Word>, chars: &mut Vec<char>) {
-    let mut cutter = Cutter { words, chars, open: None };
+/// A way to cut text into normalised words. A model names the one that it was trained with, so
+/// none ever changes: a better one is added beside them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Normalizer {
+    #[serde(rename = "fold-1")]
+    Fold1,
+    #[serde(rename = "fold-2")]
+    Fold2,
+}
+
+/// A passage also ends after this many characters for each word that it may hold, so that a text
+/// with no spaces has passages too.
+const CHARS_PER_WORD: usize = 6;
+
+/// Puts the first `limit` words of `text` in `words`, and their folded characters in `chars`.
+/// Returns how many bytes they take.
+pub(super) fn words(
+    normalizer: Normalizer,
+    text: &str,
+    limit: usize,
+    words: &mut Vec<Word>,
+    chars: &mut Vec<char>,
+) -> usize {
+    let mut cutter = Cutter { normalizer, words, chars, open: None };
+    let (max_chars, mut end) = (limit.saturating_mul(CHARS_PER_WORD), text.len());
     for (at, c) in text.char_indices() {
-        match fold::cached(c) {
+        // One word more is read, as it may yet join the last.
+        if cutter.words.len() > limit || cutter.chars.len() >= max_chars {
+            end = at;
+            break;
+        }
+        match fold::cached(normalizer, c) {
             Some((Role::Letter, c)) if matches!(cutter.open, Some((Role::Letter, _))) => {
                 cutter.chars.push(c);
             }
             Some((role, c)) => cutter.push(role, c, at),
-            None => fold::fold(c, |role, c| cutter.push(role, c, at)),
+            None => fold::fold(normalizer, c, |role, c| cutter.push(role, c, at)),
         }
     }
-    cutter.close(text.len());
+    cutter.close(end);
+    // One typed character can fold to several words, which stay together.
+    let apart = |&at: &usize| words[at - 1].typed.start < words[at].typed.start;
+    if let Some(at) = (limit..words.len()).find(apart) {
+        end = words[at].typed.start;
+        chars.truncate(words[at].chars.start);
+        words.truncate(at);
+        words[at - 1].typed.end = words[at - 1].typed.end.min(end);
+    }
+    end
 }
 
 struct Cutter<'a> {
+    normalizer: Normalizer,
     words: &'a mut Vec<Word>,
     chars: &'a mut Vec<char>,
     /// The role of the unfinished word's first character, and that character's offset as typed.
@@ -29,8 +67,12 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn push(&mut self, role: Role, c: char, at: usize) {
+        let (last, second) = (self.chars.last().copied(), self.normalizer == Normalizer::Fold2);
         match (role, self.open) {
             (Role::Letter, Some((Role::Letter, _))) => self.chars.push(c),
+            // A dash is typed as one character or as several, and İ folds to i and a dot.
+            (_, Some(_))
+                if second && matches!((last, c), (Some('-'), '-') | (Some('i'), '\u{307}')) => {}
             (Role::Letter | Role::Ideograph | Role::Punctuation, _) => {
                 self.close(at);
                 self.open = Some((role, at));
@@ -39,10 +81,19 @@ impl Cutter<'_> {
             (Role::Mark, Some(_)) => self.stack(c),
             (Role::Space, _) => self.close(at),
             // In other scripts it only changes how letters are drawn.
-            (Role::HalfSpace, _) if matches!(self.chars.last(), Some('\u{600}'..='\u{6ff}')) => {
+            (Role::HalfSpace, _) if matches!(last, Some('\u{600}'..='\u{6ff}')) => {
                 self.close(at);
             }
-            (Role::HalfSpace | Role::Mark | Role::Ignored, _) => {}
+            // Thai, Lao, Burmese and Khmer part their words with it.
+            (Role::ThinSpace, _)
+                if matches!(
+                    last,
+                    Some('\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+                ) =>
+            {
+                self.close(at);
+            }
+            (Role::HalfSpace | Role::ThinSpace | Role::Mark | Role::Ignored, _) => {}
         }
     }
 
@@ -67,7 +118,11 @@ impl Cutter<'_> {
             Some(last)
                 if !last.is_punctuation
                     && role == Role::Letter
-                    && joins(&self.chars[last.chars.clone()], &self.chars[chars.clone()]) =>
+                    && joins(
+                        self.normalizer,
+                        &self.chars[last.chars.clone()],
+                        &self.chars[chars.clone()],
+                    ) =>
             {
                 (last.typed.end, last.chars.end) = (at, chars.end);
             }
@@ -82,8 +137,15 @@ impl Cutter<'_> {
 /// Whether Persian spelling puts a half-space between these two. People type it as a half-space,
 /// as a space or not at all, and joining the parts makes the three one word.
 #[inline(always)]
-fn joins(before: &[char], after: &[char]) -> bool {
-    let prefix = matches!(before, ['م', 'ی'] | ['ن', 'م', 'ی'] | ['ب', 'ی']);
+fn joins(normalizer: Normalizer, before: &[char], after: &[char]) -> bool {
+    let prefix = match before {
+        // Before anything that does not end as a verb does, می is the noun: wine.
+        ['م', 'ی'] => {
+            normalizer == Normalizer::Fold1
+                || matches!(after, [_, _, .., 'م' | 'ی' | 'د' | 'ت'] | ['ز' | 'ش', 'د'])
+        }
+        _ => matches!(before, ['ن', 'م', 'ی'] | ['ب', 'ی']),
+    };
     let suffix = matches!(
         after,
         ['ه', 'ا'] | ['ه', 'ا', 'ی', ..] | ['ت', 'ر'] | ['ت', 'ر', 'ی'] | ['ت', 'ر', 'ی', 'ن']
@@ -100,9 +162,15 @@ mod tests {
     use proptest::prelude::*;
     use unicode_normalization::UnicodeNormalization;
 
+    use super::Normalizer::{self, Fold1, Fold2};
+
     fn normal(text: &str) -> String {
+        by(Fold2, text)
+    }
+
+    fn by(normalizer: Normalizer, text: &str) -> String {
         let (mut words, mut chars) = (Vec::new(), Vec::new());
-        super::words(text, &mut words, &mut chars);
+        super::words(normalizer, text, usize::MAX, &mut words, &mut chars);
         let words = words.iter().map(|word| String::from_iter(&chars[word.chars.clone()]));
         words.collect::<Vec<_>>().join(" ")
     }
@@ -111,7 +179,10 @@ mod tests {
     fn folds_what_typists_vary() {
         for (typed, expected) in [
             ("Ｈello,  WORLD… Straße", "hello , world . . . strasse"),
-            ("“it’s” a\u{200b}b\u{200f}", "\" it ' s \" ab"),
+            ("“it’s” a\u{200b}b\u{200f}", "' it ' s ' ab"),
+            ("so--_very_ so—very", "so - very so - very"),
+            ("İyi İYİ iyi", "iyi iyi iyi"),
+            ("ดี\u{200b}ดู ខ្មែរ\u{200b}ល្អ", "ดี ดู ខ្មែរ ល្អ"),
             ("۱۲٣ ४", "123 4"),
             ("علي ﻛﺘـــاب خانۀ دِلَم؟", "علی کتاب خانه دلم ?"),
             ("می\u{200c}روم می روم میروم", "میروم میروم میروم"),
@@ -125,7 +196,8 @@ mod tests {
 
     #[test]
     fn keeps_what_carries_meaning() {
-        for text in ["किताब कातिब", "ดี ดู", "a i و", "好 吃"] {
+        for text in ["किताब कातिब", "ดี ดู", "a i و", "好 吃", "کے کی هے هی", "می ناب", "جام می و گل"]
+        {
             assert_eq!(normal(text), text);
         }
         assert_eq!(normal("很好ok"), "很 好 ok");
@@ -138,11 +210,15 @@ mod tests {
         let code = |hex| char::from_u32(u32::from_str_radix(hex, 16).unwrap()).unwrap();
         let ranges = include_str!("../../tests/fixtures/assigned.txt").lines();
         let ranges = ranges.map(|line| line.split_once('-').unwrap());
-        let mut hash = xxhash_rust::xxh3::Xxh3::new();
-        for c in ranges.flat_map(|(first, last)| code(first)..=code(last)) {
-            hash.update(normal(&format!("{c} a{c}b ه{c}م {c}{c}")).as_bytes());
-        }
-        assert_eq!(hash.digest(), 13247255426383088603);
+        let all = Vec::from_iter(ranges.flat_map(|(first, last)| code(first)..=code(last)));
+        let digest = |normalizer| {
+            let mut hash = xxhash_rust::xxh3::Xxh3::new();
+            for c in &all {
+                hash.update(by(normalizer, &format!("{c} a{c}b ه{c}م {c}{c}")).as_bytes());
+            }
+            hash.digest()
+        };
+        assert_eq!([Fold1, Fold2].map(digest), [13247255426383088603, 12708839695537620547]);
     }
 
     proptest! {

@@ -1,47 +1,87 @@
 //! Textbook Naive Bayes. The file keeps the counts, which is what lets models merge exactly.
 
-use super::count::{Lexicon, Partition, Tally, total};
-use crate::error::Result;
-use crate::format::{Content, File, Header, Label, records};
-use crate::parallel;
-use crate::settings::Settings;
+use super::batch::Batch;
+use super::count::{Counter, Lexicon, Sightings, Worker, encode, total};
+use crate::error::{Result, require};
+use crate::format::{Content, File, Header, Label};
+use crate::settings::{Counting, Settings};
+use crate::text::Document;
 
-/// Prunes the counts as the settings ask, and writes them as a file.
+/// A text longer than this has too many sightings to hold at once.
+const LONG_BYTES: usize = 1 << 20;
+
+/// Counts a batch of rows.
+pub(super) fn count(settings: &Settings, counter: &mut Counter, batch: &Batch) -> Result<()> {
+    let extractor = settings.classic_extractor(settings.counting != Counting::Presence);
+    let spell = settings.word_ngrams.as_ref().is_some_and(|lengths| lengths.contains(&1));
+    let sight =
+        |text: &str, label, window: &Document, sightings: &mut Sightings, lexicon: &mut Lexicon| {
+            window.keys.iter().for_each(|&key| sightings.add(key, label, false));
+            if spell {
+                let text = &text.as_bytes()[window.window.start..];
+                window
+                    .word_keys()
+                    .for_each(|(key, word)| lexicon.add(key, &text[word.typed.clone()]));
+            }
+        };
+    counter.add(&batch.rows, |row, Worker { document, sightings, lexicon, .. }| {
+        if row.text.len() <= LONG_BYTES {
+            let text = batch.text(row);
+            extractor
+                .each(text, document, |window| sight(text, row.label, window, sightings, lexicon));
+        }
+    })?;
+    let mut counted = Ok(());
+    for row in batch.rows.iter().filter(|row| row.text.len() > LONG_BYTES) {
+        extractor.each(batch.text(row), &mut Document::default(), |window| {
+            if counted.is_ok() {
+                counted = counter.add(&[row], |row, worker| {
+                    sight(
+                        batch.text(row),
+                        row.label,
+                        window,
+                        &mut worker.sightings,
+                        &mut worker.lexicon,
+                    );
+                });
+            }
+        });
+    }
+    counted
+}
+
+/// Prunes the counts as the settings ask, and writes them as a file. Label `i` becomes `new[i]`.
 pub(super) fn seal(
     settings: Settings,
     mut labels: Vec<Label>,
-    mut tally: Tally,
-    mut lexicons: Vec<Lexicon>,
+    counter: Counter,
+    new: &[usize],
 ) -> Result<File> {
-    if settings.min_count > 1 {
+    let (mut tally, lexicons) = counter.finish()?;
+    tally.renumber(new);
+    if settings.min_count > 1 && tally.n_cells() > 0 {
         tally.retain(|_, cells| total(cells) >= settings.min_count);
+        let problem = format!("leaves no feature: none is counted {} times", settings.min_count);
+        require(tally.n_cells() > 0, "min_count", problem)?;
     }
     if let Some(limit) = settings.max_features {
         tally.keep_best(limit.get(), |_, cells| total(cells));
     }
     let tokens = tally.tokens(labels.len(), |_| true);
-    for (label, tokens) in labels.iter_mut().zip(tokens) {
-        label.tokens = tokens;
-    }
-    parallel::map(&mut lexicons, Lexicon::sort);
-    let body = parallel::map(tally.partitions(), |partition| encode(partition, &lexicons));
-    let (n_features, n_weights) = (tally.n_features(), tally.n_cells());
+    labels.iter_mut().zip(tokens).for_each(|(label, tokens)| label.tokens = tokens);
+    let (body, n_features, n_weights) =
+        (encode(&tally, lexicons), tally.n_features(), tally.n_cells());
     drop(tally);
     let settings = settings.into_stored();
     File::new(Header { settings, labels, n_features, n_weights, content: Content::Counts }, &body)
 }
 
-fn encode(partition: &Partition, lexicons: &[Lexicon]) -> Vec<u8> {
-    let mut spellings: Vec<_> =
-        lexicons.iter().map(|lexicon| lexicon.from(partition.first_key()).peekable()).collect();
-    let mut bytes = Vec::new();
-    for (key, cells) in partition.features() {
-        let word = spellings.iter_mut().find_map(|words| {
-            while words.next_if(|&(other, _)| other < key).is_some() {}
-            words.next_if(|&(other, _)| other == key)
-        });
-        let word = word.map(|(_, word)| word).unwrap_or_default();
-        records::write(&mut bytes, key, word, cells.iter().map(|cell| (cell.label(), cell.count)));
-    }
-    bytes
+/// Fails, naming the cause, if the rows gave a model no feature at all.
+pub(super) fn check_features(file: &File, settings: &Settings) -> Result<()> {
+    let (name, problem) = match (&settings.word_ngrams, &settings.char_ngrams) {
+        _ if !settings.stop_words.is_empty() => ("stop_words", "leaves no feature in any text"),
+        (_, Some(_)) => ("char_ngrams", "leaves no feature: no text is that long"),
+        _ => ("word_ngrams", "leaves no feature: no text is that long"),
+    };
+    require(file.header.n_features > 0, name, problem)
 }

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
+use super::Trainer;
 use crate::error::{Error, Result};
 use crate::format::{Content, File};
 use crate::predict::Model;
 use crate::settings::{Preset, Settings};
 
-/// The counts behind a `classic` model, which [`Trainer::resume`](crate::Trainer::resume) and
-/// [`Trainer::merge`](crate::Trainer::merge) add to.
+/// What a [`Trainer`] has gathered from some rows, for another to
+/// [`resume`](Trainer::resume) or [`merge`](Trainer::merge): a shard. It may have one
+/// label or none, as a shard of sorted rows will.
 ///
-/// Their bytes are those of a model file. Unlike a model they may have one label or none, as a
-/// shard of sorted rows will.
+/// For `classic` it is the counts, and its bytes are those of a model file. For the presets that
+/// tune themselves it is a bounded sample of the rows, text and all, and the counts of the rest.
 #[derive(Clone)]
 pub struct Counts {
     pub(super) file: File,
@@ -51,32 +53,37 @@ impl Counts {
     /// The model that these counts make.
     ///
     /// # Errors
-    /// As [`Trainer::finish`](crate::Trainer::finish).
+    /// As [`Trainer::finish`].
     pub fn into_model(self) -> Result<Model> {
-        Model::new(self.file)
+        match self.file.header.content {
+            Content::Shard(_) => Trainer::resume(&self)?.finish(),
+            _ => Model::new(self.file),
+        }
     }
 
     pub(super) fn new(file: File) -> Result<Self> {
         let settings = Settings::from_stored(file.header.settings.clone())?;
         Self::allow(&settings)?;
-        match file.header.content {
-            Content::Counts => Ok(Self { file, settings }),
-            _ => {
-                Err(Error::Unmergeable("it was given its probabilities, and has no counts".into()))
-            }
-        }
-    }
-
-    /// Fails unless these settings keep every count.
-    pub(super) fn allow(settings: &Settings) -> Result<()> {
-        let reason = if settings.preset != Preset::Classic {
-            format!("the {} preset tunes itself and keeps no counts; use classic", settings.preset)
-        } else if settings.max_features.is_some() || settings.min_count > 1 {
-            "it is pruned by a minimum count or a maximum of features, so counts are missing".into()
-        } else {
-            return Ok(());
+        let reason = match file.header.content {
+            Content::Counts | Content::Shard(_) => return Ok(Self { file, settings }),
+            Content::Given(_) => "it was given its probabilities, and has no counts".into(),
+            Content::Tuned1(_) | Content::Tuned(_) => format!(
+                "the {} preset tunes itself, and its finished models keep no counts; merge shards",
+                settings.preset
+            ),
         };
         Err(Error::Unmergeable(reason))
+    }
+
+    /// Fails if these settings drop counts before they are stored.
+    pub(super) fn allow(settings: &Settings) -> Result<()> {
+        let pruned = settings.max_features.is_some() || settings.min_count > 1;
+        if pruned && settings.preset == Preset::Classic {
+            let reason =
+                "it is pruned by a minimum count or a maximum of features, so counts are missing";
+            return Err(Error::Unmergeable(reason.into()));
+        }
+        Ok(())
     }
 }
 

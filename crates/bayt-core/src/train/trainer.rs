@@ -1,26 +1,26 @@
 //! From rows to a model.
 
-use std::num::NonZeroU64;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use hashbrown::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::count::{Batch, Counter, Note, Row};
-use super::tune::{self, Recipe, Sample};
-use super::{Counts, classic};
+use super::batch::Batch;
+use super::count::Counter;
+use super::tune::{self, Shard};
+use super::{Counts, Stop, classic};
 use crate::error::{Error, Result};
-use crate::format::records::records;
-use crate::format::{File, Label};
+use crate::format::Label;
 use crate::predict::{Model, check_labels};
-use crate::settings::{Counting, Preset, Settings};
+use crate::settings::{Preset, Settings};
 use crate::{MAX_LABELS, MAX_TEXT_BYTES, text};
 
 /// Takes rows one at a time, in any order, and makes a [`Model`].
 ///
 /// Its memory follows the vocabulary, plus a bounded sample of rows for the presets that tune
-/// themselves. The same rows give the same model, byte for byte, on any number of threads.
+/// themselves. The same rows give the same model, byte for byte, in any order and on any number of
+/// threads.
 ///
 /// ```
 /// use bayt_core::{Settings, Trainer};
@@ -42,15 +42,15 @@ pub struct Trainer {
     numbers: HashMap<String, usize>,
     skipped: u64,
     batch: Batch,
-    /// One for `classic`. Otherwise one for each recipe, chosen once the first batch is in.
-    counters: Vec<Counter>,
-    recipes: Vec<Recipe>,
-    sample: Option<Sample>,
-    stop: Arc<AtomicBool>,
+    gathered: Gathered,
+    stop: Stop,
 }
 
-/// Enough text to keep threads busy, and little enough to stay in cache.
-const BATCH_BYTES: usize = 1 << 20;
+/// What is kept of the rows.
+enum Gathered {
+    Classic(Counter),
+    Tuned(Shard),
+}
 
 impl Model {
     /// Trains the default model on (text, label) pairs. [`Trainer`] has the options.
@@ -73,23 +73,12 @@ impl Trainer {
     /// [`Error::Setting`] if a setting is out of range or does not go with the others.
     pub fn new(settings: Settings) -> Result<Self> {
         let settings = settings.checked()?;
-        let (options, classic) = (&settings, settings.preset == Preset::Classic);
-        let counter = classic.then(|| {
-            let spell = options.word_ngrams.as_ref().is_some_and(|lengths| lengths.contains(&1));
-            let repeats = options.counting != Counting::Presence;
-            Counter::new(options.classic_extractor(), repeats, spell.then_some(Note::Spellings))
-        });
-        Ok(Self {
-            labels: Vec::new(),
-            numbers: HashMap::new(),
-            skipped: 0,
-            batch: Batch::default(),
-            counters: Vec::from_iter(counter),
-            recipes: Vec::new(),
-            sample: (!classic).then(Sample::default),
-            stop: Arc::default(),
-            settings,
-        })
+        let gathered = match settings.preset {
+            Preset::Classic => Gathered::Classic(Counter::default()),
+            preset => Gathered::Tuned(Shard::new(preset)),
+        };
+        let (labels, numbers, skipped, batch, stop) = Default::default();
+        Ok(Self { settings, labels, numbers, skipped, batch, gathered, stop })
     }
 
     /// A trainer that goes on from these counts, with their settings.
@@ -105,7 +94,7 @@ impl Trainer {
     /// Lets another thread end the training. Once `flag` is set, adding rows and finishing soon
     /// fail with [`Error::Stopped`].
     pub fn stop_on(&mut self, flag: Arc<AtomicBool>) {
-        self.stop = flag;
+        self.stop = Stop(flag);
     }
 
     /// Adds one row. An empty text teaches nothing, and is only counted as
@@ -134,12 +123,9 @@ impl Trainer {
         }
         let label = self.number(label)?;
         self.labels[label].rows += 1;
-        let named_group = Some(group)
-            .filter(|name| !name.is_empty())
-            .and_then(|name| NonZeroU64::new(xxh3_64(name.as_bytes())));
-        self.batch.push(text, Row { text: 0..0, label, named_group, fingerprint: 0 });
-        let full = if self.counters.is_empty() { tune::SMALL_CORPUS_BYTES } else { BATCH_BYTES };
-        if self.batch.text.len() > full { self.count_batch() } else { Ok(()) }
+        let group = if group.is_empty() { 0 } else { xxh3_64(group.as_bytes()) };
+        self.batch.push(text, label, group);
+        if self.batch.is_full() { self.flush() } else { Ok(()) }
     }
 
     /// Adds one row of the caller's own tokens, to go with [`Model::predict_tokens`]. To `classic`
@@ -176,6 +162,7 @@ impl Trainer {
         if counts.settings != self.settings {
             return Err(Error::Unmergeable(self.settings.difference(&counts.settings)));
         }
+        Shard::check(&counts.file)?;
         let known =
             |label: &Label| self.numbers.get(&label.name).map(|&number| &self.labels[number]);
         if self.labels.len() + header.labels.iter().filter(|label| known(label).is_none()).count()
@@ -196,15 +183,10 @@ impl Trainer {
             self.labels[number].rows += label.rows;
             numbers.push(number);
         }
-        let numbers = &numbers;
-        let (counter, records) = (&mut self.counters[0], || records(counts.file.body()));
-        let lexicon = counter.lexicon();
-        for record in records().filter(|record| !record.word.is_empty()) {
-            lexicon.add(record.key, record.word);
+        match &mut self.gathered {
+            Gathered::Classic(counter) => counter.merge(counts.file.body(), &numbers),
+            Gathered::Tuned(shard) => shard.merge(&counts.file, &numbers),
         }
-        counter.tally.add(records().flat_map(|record| {
-            record.counts().map(move |(label, count)| (record.key, numbers[label], count))
-        }))
     }
 
     /// How many rows were passed over because their text was empty.
@@ -215,21 +197,35 @@ impl Trainer {
     /// Makes the model.
     ///
     /// # Errors
-    /// [`Error::NoRows`], [`Error::OneLabel`], [`Error::TooLarge`], or [`Error::Setting`] if given
-    /// priors do not name the same labels as the rows.
-    pub fn finish(self) -> Result<Model> {
+    /// [`Error::NoRows`], [`Error::OneLabel`], [`Error::TooLarge`], or [`Error::Setting`] if a
+    /// setting leaves no feature or given priors do not name the same labels as the rows.
+    pub fn finish(mut self) -> Result<Model> {
         check_labels(&self.labels, &self.settings)?;
-        Model::new(self.seal()?)
+        let new = self.sort_labels()?;
+        let Self { settings, labels, gathered, stop, .. } = self;
+        match gathered {
+            Gathered::Classic(counter) => {
+                let file = classic::seal(settings.clone(), labels, counter, &new)?;
+                classic::check_features(&file, &settings)?;
+                Model::new(file)
+            }
+            Gathered::Tuned(shard) => tune::tune(&settings, labels, shard.finish(&new)?, &stop),
+        }
     }
 
-    /// Stops at the counts, for a shard that will be merged and may lack labels.
+    /// Stops short of a model, at a shard that will be merged and may lack labels.
     ///
     /// # Errors
-    /// [`Error::Unmergeable`] unless the preset is `classic`, unpruned; or [`Error::TooLarge`].
-    pub fn into_counts(self) -> Result<Counts> {
+    /// [`Error::Unmergeable`] if the preset is `classic` and pruned; or [`Error::TooLarge`].
+    pub fn into_counts(mut self) -> Result<Counts> {
         Counts::allow(&self.settings)?;
-        let settings = self.settings.clone();
-        Ok(Counts { file: self.seal()?, settings })
+        let new = self.sort_labels()?;
+        let Self { settings, labels, gathered, .. } = self;
+        let file = match gathered {
+            Gathered::Classic(counter) => classic::seal(settings.clone(), labels, counter, &new),
+            Gathered::Tuned(shard) => shard.finish(&new)?.seal(settings.clone(), labels),
+        };
+        Ok(Counts { file: file?, settings })
     }
 
     fn number(&mut self, label: &str) -> Result<usize> {
@@ -247,36 +243,26 @@ impl Trainer {
         Ok(self.labels.len() - 1)
     }
 
-    fn count_batch(&mut self) -> Result<()> {
-        if self.stop.load(Ordering::Relaxed) {
-            return Err(Error::Stopped);
-        }
-        if self.counters.is_empty() {
-            self.recipes = Recipe::candidates(self.settings.preset, &self.batch);
-            self.counters = self.recipes.iter().map(|recipe| recipe.counter()).collect();
-        }
-        let counted = self.counters.iter_mut().try_for_each(|counter| counter.add(&mut self.batch));
-        self.sample.iter_mut().for_each(|sample| sample.offer(&self.batch));
-        self.batch.text.clear();
-        self.batch.rows.clear();
-        counted
+    fn flush(&mut self) -> Result<()> {
+        self.stop.check()?;
+        let gathered = match &mut self.gathered {
+            Gathered::Classic(counter) => classic::count(&self.settings, counter, &self.batch),
+            Gathered::Tuned(shard) => shard.add(&self.batch),
+        };
+        self.batch.clear();
+        gathered
     }
 
-    fn seal(mut self) -> Result<File> {
-        self.count_batch()?;
-        let Self { settings, mut labels, numbers, counters, recipes, sample, .. } = self;
-        labels.sort_by(|a, b| a.name.cmp(&b.name));
-        let mut new = vec![0; labels.len()];
-        labels.iter().enumerate().for_each(|(sorted, label)| new[numbers[&label.name]] = sorted);
-
-        let counted = counters.into_iter().map(|counter| counter.finish(&new));
-        let (mut tallies, mut lexicons): (Vec<_>, Vec<_>) = counted.collect::<Result<_>>()?;
-        match sample {
-            None => classic::seal(settings, labels, tallies.remove(0), lexicons.remove(0)),
-            Some(sample) => {
-                tune::seal(settings, labels, recipes.into_iter().zip(tallies), sample, &new)
-            }
+    /// Takes the last rows, puts the labels in order, and returns each one's new number.
+    fn sort_labels(&mut self) -> Result<Vec<usize>> {
+        self.flush()?;
+        self.batch = Batch::default();
+        self.labels.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut new = vec![0; self.labels.len()];
+        for (sorted, label) in self.labels.iter().enumerate() {
+            new[self.numbers[&label.name]] = sorted;
         }
+        Ok(new)
     }
 }
 

@@ -24,8 +24,7 @@ proptest! {
     #[test]
     fn shards_merge_to_the_bytes_of_one_run(
         shards in vec(vec((ANY_TEXT, "[a-d]"), 0..6), 1..5),
-        settings in select(all_settings())
-            .prop_filter("keeps counts", |settings| ![Settings::auto(), Settings::style()].contains(settings)),
+        settings in select(all_settings()),
     ) {
         let mut merged = Trainer::new(settings.clone()).unwrap();
         shards.iter().rev().for_each(|rows| merged.merge(&shard(&settings, rows)).unwrap());
@@ -42,6 +41,24 @@ fn resuming_gives_the_bytes_of_one_run() {
     resumed.extend(new.clone()).unwrap();
     let whole = train(&settings, &[old, new].concat());
     assert!(resumed.finish().unwrap().as_bytes() == whole.as_bytes());
+}
+
+#[test]
+fn shards_that_share_groups_tune_to_the_model_of_one_run() {
+    let rows = rows(0, 400, 3, 30);
+    let group = |at: usize| format!("{} {}", at % 3, at / 30);
+    let mut merged = Trainer::new(Settings::auto()).unwrap();
+    for part in 0..8 {
+        let mut own = Trainer::new(Settings::auto()).unwrap();
+        for (at, (text, label)) in rows.iter().enumerate().skip(part).step_by(8) {
+            own.add_in_group(text, label, &group(at)).unwrap();
+        }
+        let bytes = own.into_counts().unwrap().as_bytes().to_vec();
+        assert!(matches!(Model::from_bytes(bytes.clone()), Err(Error::Shard)));
+        merged.merge(&Counts::from_bytes(bytes).unwrap()).unwrap();
+    }
+    let whole = train_in_groups(&Settings::auto(), &rows, |at, _| group(at));
+    assert!(merged.finish().unwrap().as_bytes() == whole.as_bytes());
 }
 
 #[test]
@@ -62,7 +79,9 @@ fn models_without_all_their_counts_are_refused() {
         let model = train(&settings, &rows);
         assert_refused(model.counts(), cause);
         assert_refused(Counts::from_bytes(model.as_bytes().to_vec()), cause);
-        assert_refused(trainer(&settings, &rows).into_counts(), cause);
+        if cause == "pruned" {
+            assert_refused(trainer(&settings, &rows).into_counts(), cause);
+        }
     }
     let given = Model::from_probabilities([("a", 0.5), ("b", 0.5)], [("x", [0.1, 0.2])]);
     assert_refused(given.unwrap().counts(), "given");

@@ -13,8 +13,8 @@ use crate::train::best_dropped;
 
 const PARTITIONS: usize = 256;
 const LABEL_BITS: u32 = 14;
-const GROUP_BITS: u32 = 4;
-const _: () = assert!(8 + Key::SPARE_BITS == LABEL_BITS + GROUP_BITS);
+const FLAG_BITS: u32 = 4;
+const _: () = assert!(8 + Key::SPARE_BITS == LABEL_BITS + FLAG_BITS);
 const _: () = assert!(crate::MAX_LABELS <= 1 << LABEL_BITS);
 
 /// How often each feature was seen under each label.
@@ -32,36 +32,38 @@ pub(crate) struct Partition {
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 pub(crate) struct Cell {
-    /// The key without its top byte, then the label, then [`GROUP_BITS`] zeros.
+    /// The key without its top byte, then the label, then [`FLAG_BITS`] zeros.
     id: u64,
     pub count: u32,
-    /// A sketch of the groups that the feature was seen in: see [`group_bit`].
-    pub groups: u16,
+    /// How many of those sightings were not the first in their work, as far as that fits.
+    pub again: u16,
 }
 
-/// One thread's sightings that are not yet counted: cell ids with a group's number in the low bits.
+/// One thread's sightings that are not yet counted: cell ids, with the low bit set where the
+/// feature was seen before in the same work.
 pub(crate) struct Sightings {
     partitions: Box<[Vec<u64>; PARTITIONS]>,
 }
 
-/// The bit of [`Cell::groups`] that a group with this hash sets.
-pub(crate) fn group_bit(group: u64) -> u16 {
-    1 << (group % (1 << GROUP_BITS))
-}
-
 impl Cell {
     fn id(key: Key, label: usize) -> u64 {
-        key.0 << 8 | (label as u64) << GROUP_BITS
+        key.0 << 8 | (label as u64) << FLAG_BITS
     }
 
     #[inline(always)]
     pub fn label(self) -> usize {
-        (self.id >> GROUP_BITS) as usize % (1 << LABEL_BITS)
+        (self.id >> FLAG_BITS) as usize % (1 << LABEL_BITS)
+    }
+
+    /// How many works the feature was seen in under this label.
+    #[inline(always)]
+    pub fn works(self) -> u32 {
+        self.count - u32::from(self.again)
     }
 
     #[inline(always)]
     fn feature(self) -> u64 {
-        self.id >> (LABEL_BITS + GROUP_BITS)
+        self.id >> (LABEL_BITS + FLAG_BITS)
     }
 }
 
@@ -77,11 +79,9 @@ impl Default for Sightings {
 }
 
 impl Sightings {
-    pub fn add(&mut self, keys: &[Key], label: usize, group: u64) {
-        let group = group % (1 << GROUP_BITS);
-        for &key in keys {
-            self.partitions[(key.0 >> 56) as usize].push(Cell::id(key, label) | group);
-        }
+    #[inline(always)]
+    pub fn add(&mut self, key: Key, label: usize, again: bool) {
+        self.partitions[(key.0 >> 56) as usize].push(Cell::id(key, label) | u64::from(again));
     }
 
     pub fn len(&self) -> usize {
@@ -148,7 +148,7 @@ impl Tally {
     pub fn add(&mut self, counts: impl Iterator<Item = (Key, usize, u32)>) -> Result<()> {
         let mut piles = vec![Vec::new(); PARTITIONS];
         for (key, label, count) in counts {
-            piles[(key.0 >> 56) as usize].push(Cell { id: Cell::id(key, label), count, groups: 0 });
+            piles[(key.0 >> 56) as usize].push(Cell { id: Cell::id(key, label), count, again: 0 });
         }
         let merged =
             parallel::map(self.partitions.iter_mut().zip(piles), |(partition, mut pile)| {
@@ -163,7 +163,7 @@ impl Tally {
         parallel::map(&mut self.partitions, |partition| {
             for cells in partition.cells.chunk_by_mut(|a, b| a.feature() == b.feature()) {
                 for cell in cells.iter_mut() {
-                    cell.id ^= ((cell.label() ^ new[cell.label()]) as u64) << GROUP_BITS;
+                    cell.id ^= ((cell.label() ^ new[cell.label()]) as u64) << FLAG_BITS;
                 }
                 cells.sort_unstable_by_key(|cell| cell.id);
             }
@@ -182,10 +182,21 @@ impl Tally {
         });
     }
 
+    /// Every feature's count under every label.
+    pub fn counts(&self) -> impl Iterator<Item = (Key, usize, u32)> {
+        self.features()
+            .flat_map(|(key, cells)| cells.iter().map(move |cell| (key, cell.label(), cell.count)))
+    }
+
     /// Keeps the `limit` features that rank highest. Ties go to the higher key.
     pub fn keep_best(&mut self, limit: usize, rank: impl Fn(Key, &[Cell]) -> u64 + Sync) {
-        let ranks = self.features().map(|(key, cells)| (rank(key, cells), key));
-        if let Some(dropped) = best_dropped(ranks.collect(), limit) {
+        if self.n_cells() <= limit {
+            return;
+        }
+        let ranks = parallel::map(&self.partitions, |partition| {
+            Vec::from_iter(partition.features().map(|(key, cells)| (rank(key, cells), key)))
+        });
+        if let Some(dropped) = best_dropped(ranks.concat(), limit) {
             self.retain(|key, cells| (rank(key, cells), key) > dropped);
         }
     }
@@ -200,7 +211,7 @@ impl Tally {
     #[inline(always)]
     pub fn cells(&self, key: Key, start: u32) -> &[Cell] {
         let cells = self.cells_from(key, start);
-        let feature = Cell { id: Cell::id(key, 0), count: 0, groups: 0 }.feature();
+        let feature = Cell { id: Cell::id(key, 0), count: 0, again: 0 }.feature();
         &cells[..cells.iter().take_while(|cell| cell.feature() == feature).count()]
     }
 }
@@ -238,8 +249,9 @@ impl Partition {
             let (from_old, from_new) = (a.id <= b.id, b.id <= a.id);
             let (count, carry) =
                 (a.count * u32::from(from_old)).overflowing_add(b.count * u32::from(from_new));
-            let groups = (a.groups * u16::from(from_old)) | (b.groups * u16::from(from_new));
-            merged.push(Cell { id: a.id.min(b.id), count, groups });
+            let again =
+                (a.again * u16::from(from_old)).saturating_add(b.again * u16::from(from_new));
+            merged.push(Cell { id: a.id.min(b.id), count, again });
             overflow |= carry;
             i += usize::from(from_old);
             j += usize::from(from_new);
@@ -255,15 +267,15 @@ impl Partition {
 
 /// One cell for each run of sorted sightings that share an id.
 fn runs<'a>(seen: &[u64], cells: &'a mut Vec<Cell>) -> &'a [Cell] {
-    let mut cell = Cell { id: u64::MAX, count: 0, groups: 0 };
+    let mut cell = Cell { id: u64::MAX, count: 0, again: 0 };
     // Slot 0 is never written. It lets a new run be one step up, with no branch.
     cells.resize(cells.len().max(seen.len() + 1), cell);
     let mut at = 0;
     for &sighting in seen {
-        let id = sighting >> GROUP_BITS << GROUP_BITS;
+        let id = sighting >> FLAG_BITS << FLAG_BITS;
         let same = id == { cell.id };
-        let groups = (cell.groups * u16::from(same)) | group_bit(sighting);
-        cell = Cell { id, count: cell.count * u32::from(same) + 1, groups };
+        let again = (cell.again * u16::from(same)).saturating_add(sighting as u16 & 1);
+        cell = Cell { id, count: cell.count * u32::from(same) + 1, again };
         at += usize::from(!same);
         cells[at] = cell;
     }
@@ -289,16 +301,16 @@ mod tests {
             for round in rounds {
                 for (feature, label, group) in round {
                     let key = Key::new(label % 2, (feature % 3) << 62 | feature << 20);
-                    threads[group as usize % 2].add(&[key], label, group);
-                    let (count, groups) = plain.entry((key, 2 - label)).or_insert((0, 0));
+                    threads[group as usize % 2].add(key, label, group > 50);
+                    let (count, again) = plain.entry((key, 2 - label)).or_insert((0, 0));
                     *count += 1;
-                    *groups |= group_bit(group);
+                    *again += u16::from(group > 50);
                 }
                 tally.count(&mut threads.each_mut()).unwrap();
             }
             tally.renumber(&[2, 1, 0]);
             let counted = tally.features().flat_map(|(key, cells)| {
-                cells.iter().map(move |cell| ((key, cell.label()), (cell.count, cell.groups)))
+                cells.iter().map(move |cell| ((key, cell.label()), (cell.count, cell.again)))
             });
             prop_assert_eq!(counted.collect::<Vec<_>>(), Vec::from_iter(plain));
         }

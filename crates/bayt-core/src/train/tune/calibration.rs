@@ -1,161 +1,204 @@
-//! Fitting the weights of the signals, for single rows and then for groups.
+//! What the probes of each length say: how sure to be, and what is typical.
 
-use super::Recipe;
-use super::evidence::LANES;
-use super::held_out::signal;
-use super::logistic::{Belief, Block, Fit};
-use super::sample::{Sampled, groups};
-use crate::format::v1::Pooling;
+use hashbrown::HashMap;
+
+use super::newton::{Block, Fit, GaussianPrior, Row};
+use super::probes::{Kind, Probe};
+use crate::format::v2::{Knot, LEVELS, Traits};
 use crate::parallel;
-use crate::predict::best;
-use crate::predict::worth;
+use crate::predict::{best, strangeness};
 
-/// The fitted weights, and how they did on the held-out rows.
 pub(super) struct Calibration {
-    /// One for each signal.
-    pub weights: Vec<f64>,
-    pub base: Vec<f64>,
-    pub pooling: Pooling,
-    /// Each held-out row's place in the sample, and whether it got its own label.
-    pub outcomes: Vec<(usize, bool)>,
+    pub texts: Vec<Knot>,
+    pub pools: Vec<Knot>,
+    pub offsets: Vec<Traits>,
 }
 
-/// A held-out row's scores less the log priors.
-struct Scored {
-    id: usize,
-    label: usize,
-    evidence: Vec<f64>,
-}
+/// A probe, with what it counts for beside an independent one.
+type Weighted<'a> = (&'a Probe, f64);
 
-/// Used where training had no groups to measure. It errs towards doubt.
-const DEFAULT_CORRELATION: f64 = 0.25;
-const CORRELATIONS: [f64; 6] = [0.03, 0.06, 0.12, 0.25, 0.5, 1.0];
-const MIN_GROUPS: usize = 30;
+/// A knot stands for lengths within this factor, or more if that gives it too few probes.
+const BIN_RATIO: f64 = 2.0;
+const MIN_PROBES: usize = 40;
 
 impl Calibration {
-    pub fn fit(
-        blocks: &[Block],
-        rows: &[Sampled],
-        recipe: Recipe,
-        log_priors: &[f64],
-        words_per_row: f64,
-    ) -> Self {
-        // Rows are not held out in the labels' true proportions, so they are fitted under their
-        // own, and the biases do not learn the difference.
-        let labels = blocks.iter().flat_map(Block::rows).map(|(_, label, _)| label);
-        let offsets = log_shares(labels, log_priors);
-
-        let mut beliefs =
-            beliefs(recipe, blocks.iter().flat_map(Block::rows).count(), words_per_row);
-        let mut fit = Fit::new(blocks, &offsets, &beliefs);
-        if fit.weights[signal::CORRECTION] < 0.0 {
-            beliefs[signal::CORRECTION] = Belief::ZERO;
-            fit = Fit::new(blocks, &offsets, &beliefs);
-            fit.weights[signal::CORRECTION] = 0.0;
-        }
-
-        if recipe == Recipe::Style {
-            // Rows that teach nothing may push the one weight just below zero.
-            fit.weights[signal::PLAIN] =
-                fit.weights[signal::PLAIN].max(beliefs[signal::PLAIN].mean / 20.0);
-        }
-
-        let zeros = vec![0.0; log_priors.len()];
-        let scored = parallel::map(blocks, |block| {
-            let score = |(signals, label, id)| Scored {
-                id,
-                label,
-                evidence: fit.scores(signals, &zeros).collect(),
-            };
-            Vec::from_iter(block.rows().map(score))
-        });
-        let scored = Vec::from_iter(scored.into_iter().flatten());
-        let outcomes = scored.iter().map(|row| {
-            let scores = Vec::from_iter(row.evidence.iter().zip(&offsets).map(|(a, b)| a + b));
-            (row.id, best(&scores) == row.label)
-        });
-        let prior_weight = 1.0 + fit.weights[signal::PRIOR];
-        Self {
-            base: log_priors
-                .iter()
-                .zip(&fit.biases)
-                .map(|(prior, bias)| prior_weight * prior + bias)
-                .collect(),
-            outcomes: outcomes.collect(),
-            pooling: pooling(scored, rows, log_priors),
-            weights: fit.weights,
-        }
+    pub fn fit(probes: &[Probe], n_labels: usize) -> Self {
+        let offsets = offsets(probes, n_labels);
+        let curve = |joined: fn(Kind) -> bool| curve(probes, joined, &offsets);
+        let (texts, pools) = parallel::join(
+            || curve(|kind| matches!(kind, Kind::Joined(_))),
+            || curve(|kind| matches!(kind, Kind::Pooled(_))),
+        );
+        Self { texts, pools, offsets }
     }
 }
 
-/// What the weights are taken to be before `n_tested` held-out rows are heard: plain Naive Bayes,
-/// with modest confidence.
-fn beliefs(recipe: Recipe, n_tested: usize, words_per_row: f64) -> Vec<Belief> {
-    // Among few rows, taking one out turns the rest against its label. That is no sign of anything,
-    // so the beliefs are held more firmly than the number of rows alone would hold them.
-    let near = |mean: f64, spread: f64, enough: f64| {
-        let heard = (n_tested as f64 / enough).min(1.0);
-        Belief { mean, spread: (spread * heard).max(Belief::ZERO.spread) }
+/// Each label's mean traits less those of all, drawn towards none where it has few probes.
+fn offsets(probes: &[Probe], n_labels: usize) -> Vec<Traits> {
+    let wholes = weigh(probes.iter().filter(|probe| probe.kind == Kind::Whole).collect());
+    let all = mean(&wholes, |probe| probe.sums.traits());
+    let mut by_label = vec![Vec::new(); n_labels];
+    wholes.into_iter().for_each(|own| by_label[best(&own.0.sums.weights)].push(own));
+    let offset = |own: &Vec<Weighted>| {
+        let n: f64 = own.iter().map(|(_, weight)| weight).sum();
+        mean(own, |probe| probe.sums.traits()).zip(all, |own, all| (own - all) * n / (n + 10.0_f64))
     };
-    let mut beliefs = vec![Belief::ZERO; recipe.n_signals()];
-    if recipe == Recipe::Style {
-        // Undoing the scale altogether would take every word as a fresh witness.
-        let mean = (0.3 * words_per_row.sqrt()).min(5.0);
-        beliefs[signal::PLAIN] = near(mean, 0.6 * mean, 50.0);
-        return beliefs;
-    }
-    beliefs.fill(near(0.0, 0.7, 1000.0));
-    // A word is a better witness than any of the overlapping n-grams that spell it.
-    beliefs[LANES..][..3].fill(near(0.5, 0.7, 1000.0));
-    beliefs[signal::PLAIN] = near(0.2, 0.3, 100.0);
-    beliefs[signal::SIZE] = near(0.0, 0.1, 100.0);
-    beliefs[signal::PRIOR] = near(0.0, 0.3, 100.0);
-    beliefs[signal::CORRECTION] = near(0.0, 1.0, 100.0);
-    beliefs
+    by_label.iter().map(offset).collect()
 }
 
-/// The logarithm of each label's share of `labels`, drawn towards its prior where they are few.
-fn log_shares(labels: impl Iterator<Item = usize>, log_priors: &[f64]) -> Vec<f64> {
-    let pretended = 10.0 * log_priors.len() as f64;
-    let mut counts = Vec::from_iter(log_priors.iter().map(|log_prior| pretended * log_prior.exp()));
-    labels.for_each(|label| counts[label] += 1.0);
-    let total: f64 = counts.iter().sum();
-    counts.iter().map(|count| (count / total).ln()).collect()
+fn curve(probes: &[Probe], joined: fn(Kind) -> bool, offsets: &[Traits]) -> Vec<Knot> {
+    // A text that is short by nature says more than the start of a long one, so cut and joined
+    // texts serve only for the lengths that whole ones hardly reach.
+    let mut lengths = Vec::from_iter(
+        probes.iter().filter(|probe| probe.kind == Kind::Whole).map(|probe| probe.sums.n_features),
+    );
+    lengths.sort_unstable();
+    let edge = (lengths.len() / 20).min(2 * MIN_PROBES);
+    let natural =
+        lengths.get(edge).zip(lengths.iter().nth_back(edge)).map_or(0..=0, |(a, b)| *a..=*b);
+    let mut probes = Vec::from_iter(probes.iter().filter(|probe| match probe.kind {
+        Kind::Whole => true,
+        Kind::Cut => probe.sums.n_features < *natural.start() || 0.0_f64 > 0.0,
+        kind => joined(kind) && probe.sums.n_features > *natural.end(),
+    }));
+    probes.sort_by_key(|probe| probe.sums.n_features);
+
+    let (mut bins, mut rest) = (Vec::new(), &probes[..]);
+    while let Some(first) = rest.first() {
+        let reach = |n: f64| rest.partition_point(|probe| probe.sums.n_features as f64 <= n);
+        let enough = rest[MIN_PROBES.min(rest.len()) - 1].sums.n_features as f64;
+        let end = reach(enough.max(first.sums.n_features as f64 * BIN_RATIO));
+        let (bin, later) =
+            rest.split_at(if rest.len() - end < MIN_PROBES / 2 { rest.len() } else { end });
+        bins.push(weigh(bin.to_vec()));
+        rest = later;
+    }
+    // The stack was fitted with a temperature of 1. Each bin starts from its neighbour's, working
+    // outwards from the fullest.
+    let weight = |at: &usize| bins[*at].iter().map(|(_, weight)| weight).sum::<f64>();
+    let Some(fullest) = (0..bins.len()).max_by(|a, b| weight(a).total_cmp(&weight(b))) else {
+        return extend(vec![Knot::untested()]);
+    };
+    let mut temperatures = vec![1.0; bins.len()];
+    for at in (fullest..bins.len()).chain((0..fullest).rev()) {
+        let neighbour = if at < fullest { at + 1 } else { at.saturating_sub(1).max(fullest) };
+        temperatures[at] = temperature(&bins[at], temperatures[neighbour]);
+    }
+    extend(bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own, offsets)).collect())
 }
 
-/// Finds how to pool the rows of a group that share a label.
-fn pooling(mut scored: Vec<Scored>, rows: &[Sampled], log_priors: &[f64]) -> Pooling {
-    let unit = |row: &Scored| (rows[row.id].group, row.label);
-    scored.sort_by_key(unit);
-    let units = Vec::from_iter(scored.chunk_by(|a, b| unit(a) == unit(b)));
-    let default =
-        Pooling { base: log_priors.to_vec(), weight: 1.0, correlation: DEFAULT_CORRELATION };
-    if units.iter().filter(|rows| rows.len() > 1).count() < MIN_GROUPS {
-        return default;
+/// Adds a knot before the first and some after the last. Past what was measured, `m` times the text
+/// is taken to be worth m / (1 + ρ(m − 1)) times the evidence, with a ρ that errs towards doubt.
+fn extend(mut knots: Vec<Knot>) -> Vec<Knot> {
+    let correlation = 0.25_f64;
+    let (first, last) = (knots[0].clone(), knots[knots.len() - 1].clone());
+    if first.n_features > 1.5 {
+        knots.insert(
+            0,
+            Knot { n_features: 1.0, scale: first.scale * first.n_features.powf(0.25), ..first },
+        );
     }
-    // A poet of short poems has a larger share of the poems than of the lines.
-    let offsets = log_shares(groups(rows).map(|group| group[0].label), log_priors);
-    let mut beliefs = [Belief::ZERO; LANES];
-    beliefs[0] = Belief { mean: 1.0, spread: 0.5 };
+    knots.extend([3.0, 9.0, 27.0].map(|m| Knot {
+        n_features: last.n_features * m,
+        scale: last.scale / (1.0 + correlation * (m - 1.0)),
+        ..last.clone()
+    }));
+    knots
+}
 
-    let fits = CORRELATIONS.map(|correlation| {
-        let blocks = parallel::map(units.chunks(64), |units| {
-            let mut block = Block::new(log_priors.len(), LANES);
-            for rows in units {
-                let sum = |label: usize| rows.iter().map(|row| row.evidence[label]).sum::<f64>();
-                let pooled =
-                    |label| [(sum(label) * worth(rows.len(), correlation)) as f32, 0.0, 0.0, 0.0];
-                let signals = Vec::from_iter((0..log_priors.len()).flat_map(pooled));
-                block.push(&signals, rows[0].label, rows[0].id);
-            }
-            block
+/// Probes of one work say much the same, so they count for less.
+fn weigh(probes: Vec<&Probe>) -> Vec<Weighted<'_>> {
+    let mut counts = HashMap::<u64, f64>::new();
+    probes.iter().for_each(|probe| *counts.entry(probe.work).or_default() += 1.0);
+    let rho = 0.05_f64;
+    probes
+        .into_iter()
+        .map(|probe| (probe, 1.0 / (1.0 + rho * (counts[&probe.work] - 1.0))))
+        .collect()
+}
+
+/// What the probes' weights, over the root of their number, are best multiplied by.
+fn temperature(bin: &[Weighted], expected: f64) -> f64 {
+    let blocks = Vec::from_iter(bin.chunks(256).map(|probes| {
+        let mut block = Block::new(probes[0].0.sums.weights.len(), 4);
+        for &(Probe { sums, label, .. }, weight) in probes {
+            let root = (sums.n_features as f64).sqrt();
+            let signals = sums.weights.iter().flat_map(|sum| [(sum / root) as f32, 0.0, 0.0, 0.0]);
+            block.push(signals, Row { label: *label, weight, exposure: 0.0 });
+        }
+        block
+    }));
+    let mut priors = [GaussianPrior::ZERO; 4];
+    priors[0] = GaussianPrior { mean: expected, deviation: expected * 0.25_f64 };
+    // Noise can push it below zero, and a model must not contradict what it was taught.
+    Fit::new(&blocks, &priors, &[]).weights[0].max(expected / 4.0).max(0.01)
+}
+
+fn knot(bin: &[Weighted], temperature: f64, offsets: &[Traits]) -> Knot {
+    let total: f64 = bin.iter().map(|(_, weight)| weight).sum();
+    let log_length = |&(probe, weight): &Weighted| weight * (probe.sums.n_features as f64).ln();
+    let n_features = (bin.iter().map(log_length).sum::<f64>() / total).exp();
+    let offset = |probe: &Probe| offsets[best(&probe.sums.weights)];
+    let traits = |probe: &Probe| probe.sums.traits().zip(offset(probe), |own, offset| own - offset);
+    let right = Vec::from_iter(
+        bin.iter()
+            .copied()
+            .filter(|(probe, _)| 0.0_f64 == 0.0 || best(&probe.sums.weights) == probe.label),
+    );
+    let bin = &right[..];
+    let centre = mean(bin, traits);
+    let variance = mean(bin, |probe| traits(probe).zip(centre, |own, mean| (own - mean).powi(2)));
+    let deviation =
+        variance.zip(centre, |variance, mean| variance.sqrt().max(mean.abs() * 1e-3).max(1e-9));
+
+    let strange = |probe: &Probe| strangeness(&probe.sums, offset(probe), centre, deviation);
+    let mut ranked = Vec::from_iter(bin.iter().map(|&(probe, weight)| (strange(probe), weight)));
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let total: f64 = bin.iter().map(|(_, weight)| weight).sum();
+    // A new text is as likely as any probe to be the strangest, so one more is counted above them.
+    let mark = |level: f64| {
+        let (allowed, mut above) = (level * (total + 1.0), 1.0);
+        let found = ranked.iter().find(|(_, weight)| {
+            above += weight;
+            above > allowed
         });
-        (correlation, Fit::new(&blocks, &offsets, &beliefs))
-    });
-    let best = fits.into_iter().min_by(|a, b| a.1.loss.total_cmp(&b.1.loss));
-    best.map_or(default, |(correlation, fit)| Pooling {
-        base: offsets.iter().zip(&fit.biases).map(|(offset, bias)| offset + bias).collect(),
-        weight: fit.weights[0],
-        correlation,
-    })
+        found.map_or(0.0, |(strangeness, _)| strangeness - allowed.min(1.0).ln())
+    };
+    Knot {
+        n_features,
+        scale: temperature / n_features.sqrt(),
+        mean: centre,
+        deviation,
+        strangeness: LEVELS.map(mark),
+    }
+}
+
+fn mean(probes: &[Weighted], of: impl Fn(&Probe) -> Traits) -> Traits {
+    let total = probes.iter().map(|(_, weight)| weight).sum::<f64>().max(1e-9);
+    let add = |sum: Traits, &(probe, weight): &Weighted| {
+        sum.zip(of(probe), |sum, own| sum + own * weight / total)
+    };
+    probes.iter().fold(Traits::default(), add)
+}
+
+impl Traits {
+    fn zip(self, other: Self, f: impl Fn(f64, f64) -> f64) -> Self {
+        Self { familiarity: f(self.familiarity, other.familiarity), lead: f(self.lead, other.lead) }
+    }
+}
+
+impl Knot {
+    /// For a model of which nothing could be held out: plain Naive Bayes with modest confidence,
+    /// and only a text that is almost all unknown is strange.
+    pub(super) fn untested() -> Self {
+        let (mean, deviation) =
+            (Traits { familiarity: 0.7, lead: 0.0 }, Traits { familiarity: 0.25, lead: 1.0 });
+        Self {
+            n_features: 100.0,
+            scale: 0.1,
+            mean,
+            deviation,
+            strangeness: LEVELS.map(|level| 0.7 - level.ln()),
+        }
+    }
 }

@@ -1,172 +1,139 @@
 //! What one feature's counts say about each label.
 //!
-//! Held-out scoring and the final table both come through here, the one with a group's own counts
-//! taken out, so what is tuned is what is shipped.
+//! Held-out scoring and the table both come through here, so what is tuned is what is shipped.
 
-use hashbrown::HashMap;
-
-use super::Recipe;
-use super::sample::Sampled;
-use super::steadiness::steadiness;
-use crate::format::Label;
+use super::signals::Trust;
+use super::works::Work;
 use crate::parallel;
 use crate::text::Key;
 use crate::train::count::{Cell, Tally};
 
-/// The knots stand at total counts of 1, 16 and 256.
-const KNOT_BITS: f32 = 4.0;
-/// How many weights each family has.
-pub(super) const LANES: usize = 4;
-
 /// The constants that turn counts into evidence.
 pub(super) struct Evidence {
-    alpha: f32,
     n_labels: usize,
-    /// Whether counts that come from few groups are discounted.
-    discount: bool,
-    /// Empty unless repeats within a text count.
-    steadiness: HashMap<Key, f32>,
-    /// For each family and label, the total of its counts.
-    totals: Vec<f32>,
-    /// For each family, the mean of those totals.
-    means: Vec<f32>,
-    /// For each family and label: 1 / (α · total / mean).
-    pub gains: Vec<f32>,
-    /// For each label, the logarithm of its size beside the mean.
+    pub spread: Spread,
+    /// For each family and label: 1 / (α · the label's total / the labels' mean total).
+    gains: Vec<f32>,
+    /// For each label, the logarithm of its number of words beside the mean.
     pub log_sizes: Vec<f32>,
 }
 
-/// A sketch with this many of its 16 bits set says only "many groups".
-const MANY: u32 = 11;
-
-/// How many groups it takes to set this many of a sketch's `bins` bits.
-fn groups_behind(set: u32, bins: u32) -> f32 {
-    if set >= MANY {
-        return f32::INFINITY;
-    }
-    ((1.0 - set as f32 / bins as f32).ln() / (15.0_f32 / 16.0).ln()).max(1.0)
+/// How many works there are for a feature to be found in.
+pub(super) struct Spread {
+    all: f32,
+    by_label: Vec<f32>,
+    power: f32,
 }
 
-/// [`groups_behind`] for a whole sketch, and for one that has lost the held-out group's bit.
-static GROUPS_BEHIND: std::sync::LazyLock<[[f32; 17]; 2]> = std::sync::LazyLock::new(|| {
-    [16, 15].map(|bins| std::array::from_fn(|set| groups_behind(set as u32, bins)))
-});
+/// Trust is a line through three knots, at total counts of 1, 16 and 256.
+const KNOT_BITS: f32 = 4.0;
 
-impl Evidence {
-    pub fn new(
-        tally: &Tally,
-        recipe: Recipe,
-        labels: &[Label],
-        alpha: f64,
-        rows: &[Sampled],
-    ) -> Self {
-        let (n_families, n_labels) = (recipe.families().len(), labels.len());
-        let mut evidence = Self {
-            alpha: alpha as f32,
-            n_labels,
-            discount: !recipe.repeats() && groups_are_many(tally, labels),
-            steadiness: if recipe.repeats() {
-                steadiness(rows, tally, n_labels)
-            } else {
-                HashMap::new()
-            },
-            totals: Vec::new(),
-            means: Vec::new(),
-            gains: Vec::new(),
-            log_sizes: Vec::new(),
-        };
-        let parts = parallel::map(tally.partitions().chunks(16), |partitions| {
-            let mut totals = vec![0.0; (n_families + 1) * n_labels];
-            for (key, cells) in partitions.iter().flat_map(|partition| partition.features()) {
-                let (totals, steadiness) =
-                    (&mut totals[key.family() * n_labels..], evidence.steadiness(key));
-                cells.iter().for_each(|&cell| {
-                    totals[cell.label()] += f64::from(evidence.count(cell) * steadiness)
-                });
-            }
-            totals
-        });
-        let total = |at: usize| parts.iter().map(|part| part[at]).sum::<f64>() as f32;
-        let mean = |totals: &[f32]| totals.iter().sum::<f32>() / n_labels as f32;
-        evidence.totals = (0..n_families * n_labels).map(total).collect();
-        evidence.means = evidence.totals.chunks(n_labels).map(mean).collect();
-        evidence.gains =
-            (0..n_families * n_labels).map(|at| evidence.gain_without(at, 0.0)).collect();
-        let sizes = evidence.totals[..n_labels].iter();
-        let mean_size = evidence.means[0].max(1.0);
-        evidence.log_sizes = sizes.map(|size| (size.max(1.0) / mean_size).ln()).collect();
-        evidence
-    }
-
-    /// What one sighting of a feature is worth.
-    #[inline(always)]
-    pub fn steadiness(&self, key: Key) -> f32 {
-        self.steadiness.get(&key).copied().unwrap_or(1.0)
-    }
-
-    /// The total count of single words.
-    pub fn n_words(&self) -> f64 {
-        f64::from(self.means[0]) * self.n_labels as f64
-    }
-
-    /// An entry of [`Self::gains`], once `removed` is taken from its total.
-    pub fn gain_without(&self, at: usize, removed: f32) -> f32 {
-        self.means[at / self.n_labels] / (self.alpha * (self.totals[at] - removed).max(1.0))
+impl Spread {
+    pub fn new(works: &[Work], n_labels: usize) -> Self {
+        // Kish's effective number, since a short work offers fewer chances than a long one.
+        let (mut sums, mut squares) = (vec![0.0; n_labels], vec![0.0; n_labels]);
+        for work in works {
+            sums[work.label()] += work.passages.len() as f64;
+            squares[work.label()] += (work.passages.len() as f64).powi(2);
+        }
+        let effective = |sum: f64, squares: f64| (sum * sum / squares).max(1.0) as f32;
+        Self {
+            all: effective(sums.iter().sum(), squares.iter().sum()),
+            by_label: sums.into_iter().zip(squares).map(|(a, b)| effective(a, b)).collect(),
+            power: 2.0_f64 as f32,
+        }
     }
 
     /// What a cell's count is worth. A refrain that one poem repeats eight times says less about
     /// the poet than a phrase found in eight poems.
     #[inline(always)]
     pub fn count(&self, cell: Cell) -> f32 {
-        self.worth(cell.count, GROUPS_BEHIND[0][cell.groups.count_ones() as usize])
+        let count = cell.count as f32;
+        if cell.again == 0 {
+            return count;
+        }
+        let reach = reach(cell.works() as f32, count, self.by_label[cell.label()]);
+        count * (reach * reach.sqrt()).sqrt()
     }
 
-    /// What it is worth without `own` sightings, from the group that sets `bit`. Other groups may
-    /// share that bit, so to be fair every label must lose it, with `own` = 0.
-    pub fn count_without(&self, cell: Cell, own: u32, bit: u16) -> f32 {
-        let groups = GROUPS_BEHIND[1][(cell.groups & !bit).count_ones() as usize];
-        self.worth(cell.count.saturating_sub(own), groups)
-    }
-
+    /// From 0 to 1: how far a feature is a habit of writing, rather than a name or a subject. A
+    /// habit turns up in as many works as its count would reach by chance.
     #[inline(always)]
-    fn worth(&self, count: u32, groups: f32) -> f32 {
-        let count = count as f32;
-        let groups = groups.min(count);
-        if self.discount { (groups * (groups * count).sqrt()).sqrt() } else { count }
+    pub fn steadiness(&self, cells: &[Cell]) -> f32 {
+        let (count, works) = cells.iter().fold((0, 0), |(count, works), cell| {
+            (count + u64::from(cell.count), works + u64::from(cell.works()))
+        });
+        if count == works {
+            1.0
+        } else {
+            reach(works as f32, count as f32, self.all).powf(self.power)
+        }
     }
 }
 
-/// Whether every label with many rows has many groups. Where one has a handful, even its commonest
-/// words come from few groups, and discounting them would hand its texts to the others.
-fn groups_are_many(tally: &Tally, labels: &[Label]) -> bool {
-    let mut sketches = vec![0; labels.len()];
-    let coarse = |sketches: &[u16]| {
-        labels
-            .iter()
-            .zip(sketches)
-            .any(|(label, &sketch)| u64::from(sketch.count_ones()) < (label.rows / 8).min(14))
-    };
-    tally.partitions().iter().any(|partition| {
-        let cells = partition.features().flat_map(|(_, cells)| cells);
-        cells.for_each(|cell| sketches[cell.label()] |= cell.groups);
-        !coarse(&sketches)
-    })
-}
-
-/// Turns one feature's (label, count) pairs into (label, evidence), and returns how much each of
-/// its family's weights applies to it.
-///
-/// Three of the weights are the knots of a line over the logarithm of the total count, since rare
-/// and common features deserve different trust. The fourth grows as the count gathers in one label.
+/// The works that a feature is in, as a share of those that `count` sightings would reach if they
+/// fell at random among `n_works`.
 #[inline(always)]
-pub(super) fn weigh(row: &mut [(usize, f32)], gains: &[f32], steadiness: f32) -> [f32; LANES] {
-    let (mut total, mut squares) = (0.0, 0.0);
-    for (label, count) in row {
-        total += *count;
-        squares += *count * *count;
-        *count = steadiness * (1.0 + *count * gains[*label]).ln();
+fn reach(works: f32, count: f32, n_works: f32) -> f32 {
+    let x = count / n_works;
+    // 1 − e⁻ˣ, by the first terms of eˣ.
+    let grown = x * (1.0 + x * (0.5 + x / 6.0));
+    (works * (1.0 + grown) / (n_works * grown)).min(1.0)
+}
+
+impl Evidence {
+    pub fn new(tally: &Tally, spread: Spread, n_families: usize, alpha: f32) -> Self {
+        let n_labels = spread.by_label.len();
+        let parts = parallel::map(tally.partitions().chunks(16), |partitions| {
+            let mut totals = vec![0.0; n_families * n_labels];
+            for (key, cells) in partitions.iter().flat_map(|partition| partition.features()) {
+                let (totals, steadiness) =
+                    (&mut totals[key.family() * n_labels..], spread.steadiness(cells));
+                cells.iter().for_each(|&cell| {
+                    totals[cell.label()] += f64::from(spread.count(cell) * steadiness)
+                });
+            }
+            totals
+        });
+        let total = |at: usize| parts.iter().map(|part| part[at]).sum::<f64>().max(1.0) as f32;
+        let mut sizes = Vec::from_iter((0..n_families * n_labels).map(total));
+        for family in sizes.chunks_mut(n_labels) {
+            let mean = family.iter().sum::<f32>() / n_labels as f32;
+            family.iter_mut().for_each(|size| *size /= mean);
+        }
+        let gains = sizes.iter().map(|size| 1.0 / (alpha * size)).collect();
+        Self {
+            n_labels,
+            spread,
+            gains,
+            log_sizes: sizes[..n_labels].iter().map(|size| size.ln()).collect(),
+        }
     }
-    let place = (total.log2() / KNOT_BITS).clamp(0.0, 2.0);
-    let knot = |at: f32| (1.0 - (place - at).abs()).max(0.0);
-    [knot(0.0), knot(1.0), knot(2.0), squares.sqrt() / total]
+
+    /// Sets `row` to a feature's (label, evidence) pairs, and returns how much each of its family's
+    /// weights applies to it.
+    ///
+    /// ```text
+    /// evidence(label) = steadiness · ln(1 + count(label) / (α · size(label)))
+    /// ```
+    #[inline(always)]
+    pub fn weigh(&self, key: Key, cells: &[Cell], row: &mut Vec<(usize, f32)>) -> Trust<f32> {
+        let (gains, steadiness) =
+            (&self.gains[key.family() * self.n_labels..], self.spread.steadiness(cells));
+        let (mut total, mut squares) = (0.0, 0.0);
+        row.clear();
+        row.extend(cells.iter().map(|&cell| {
+            let count = self.spread.count(cell);
+            (total, squares) = (total + count, squares + count * count);
+            (cell.label(), steadiness * (1.0 + count * gains[cell.label()]).ln())
+        }));
+        let place = (total.log2() / KNOT_BITS).clamp(0.0, 2.0);
+        let knot = |at: f32| (1.0 - (place - at).abs()).max(0.0);
+        Trust {
+            rare: knot(0.0),
+            middling: knot(1.0),
+            common: knot(2.0),
+            lopsided: squares.sqrt() / total,
+        }
+    }
 }

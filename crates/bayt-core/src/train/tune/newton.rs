@@ -1,12 +1,12 @@
 //! Fitting a few dozen weights by multinomial logistic regression, with Newton's method.
 //!
 //! Each row has the same signals for every label, and the labels share the weights:
-//! `score(label) = offset(label) + bias(label) + weights · signals(label)`.
+//! `score(label) = offset(label) + exposure · bias(label) + weights · signals(label)`.
 
 use multiversion::multiversion;
 
 use crate::parallel;
-use crate::predict::odds;
+use crate::predict::{best, odds};
 
 /// Some rows' signals: the unit of parallel work.
 pub(super) struct Block {
@@ -14,32 +14,36 @@ pub(super) struct Block {
     n_signals: usize,
     /// By row, then label, then signal.
     signals: Vec<f32>,
-    /// Each one's true label, and its place in the sample.
-    rows: Vec<(usize, usize)>,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    /// The true label.
+    pub label: usize,
+    /// What it counts for beside an independent row.
+    pub weight: f64,
+    /// What the biases are multiplied by.
+    pub exposure: f64,
 }
 
 /// What a weight is believed to be before any row is seen: a normal distribution.
 #[derive(Clone, Copy)]
-pub(super) struct Belief {
+pub(super) struct GaussianPrior {
     pub mean: f64,
-    pub spread: f64,
+    pub deviation: f64,
 }
 
-impl Belief {
+impl GaussianPrior {
     /// Holds a weight at zero.
-    pub const ZERO: Self = Self { mean: 0.0, spread: 1e-9 };
+    pub const ZERO: Self = Self { mean: 0.0, deviation: 1e-9 };
 }
 
-#[derive(Clone)]
 pub(super) struct Fit {
     pub weights: Vec<f64>,
     pub biases: Vec<f64>,
-    /// The negative log-likelihood, plus the cost of straying from the beliefs.
-    pub loss: f64,
 }
 
-/// With more labels than this, each has too few held-out rows to earn a bias.
-const MAX_BIASES: usize = 128;
 const MAX_STEPS: usize = 30;
 
 impl Block {
@@ -51,38 +55,42 @@ impl Block {
         self.signals.reserve_exact(n_rows * self.n_labels * self.n_signals);
     }
 
-    pub fn push(&mut self, signals: &[f32], label: usize, id: usize) {
-        self.signals.extend_from_slice(signals);
-        self.rows.push((label, id));
+    pub fn push(&mut self, signals: impl Iterator<Item = f32>, row: Row) {
+        self.signals.extend(signals);
+        self.rows.push(row);
     }
 
-    /// Each row's signals, true label and place in the sample.
-    pub fn rows(&self) -> impl Iterator<Item = (&[f32], usize, usize)> {
-        let signals = self.signals.chunks(self.n_labels * self.n_signals);
-        signals.zip(&self.rows).map(|(signals, &(label, id))| (signals, label, id))
+    pub fn rows(&self) -> impl Iterator<Item = (&[f32], &Row)> {
+        self.signals.chunks(self.n_labels * self.n_signals).zip(&self.rows)
     }
 }
 
 impl Fit {
-    /// The weights that best explain the rows, and those of the beliefs where there are no rows.
-    pub fn new(blocks: &[Block], offsets: &[f64], beliefs: &[Belief]) -> Self {
-        let n_biases = if offsets.len() <= MAX_BIASES { offsets.len() } else { 0 };
-        // The more labels share the rows, the more of a label's luck would pass for its bias.
-        let bias = Belief { mean: 0.0, spread: (offsets.len() as f64).sqrt().recip() };
-        let all = [beliefs, &vec![bias; n_biases]].concat();
-        let n_rows: usize = blocks.iter().map(|block| block.rows.len()).sum();
+    /// The weights that best explain the rows, and the priors' means where there are no rows.
+    /// `biases` has a prior for every label, or is empty for no biases.
+    pub fn new(blocks: &[Block], priors: &[GaussianPrior], biases: &[GaussianPrior]) -> Self {
+        let (all, n_biases) = ([priors, biases].concat(), biases.len());
+        // The labels' shares of these rows are given, so that no weight has to explain them. A
+        // label with no row here is left out, rather than learned to be never right.
+        let mut offsets = vec![0.0; blocks.first().map_or(n_biases, |block| block.n_labels)];
+        blocks
+            .iter()
+            .flat_map(|block| &block.rows)
+            .for_each(|row| offsets[row.label] += row.weight);
+        let n_rows: f64 = offsets.iter().sum();
+        let offsets = &Vec::from_iter(offsets.into_iter().map(f64::ln));
 
-        let unpack = |point: &[f64], loss| {
-            let (weights, biases) = point.split_at(beliefs.len());
+        let unpack = |point: &[f64]| {
+            let (weights, biases) = point.split_at(priors.len());
             let biases = (0..offsets.len()).map(|label| biases.get(label).copied().unwrap_or(0.0));
-            Self { weights: weights.to_vec(), biases: biases.collect(), loss }
+            Self { weights: weights.to_vec(), biases: biases.collect() }
         };
-        let mut best = Vec::from_iter(all.iter().map(|belief| belief.mean));
+        let mut best = Vec::from_iter(all.iter().map(|prior| prior.mean));
         let (mut best_loss, mut step) = (f64::INFINITY, vec![0.0; all.len()]);
         for _ in 0..MAX_STEPS {
             let point = Vec::from_iter(best.iter().zip(&step).map(|(at, step)| at - step));
-            let fit = unpack(&point, 0.0);
-            let mut slope = Slope::of_beliefs(&all, &point);
+            let fit = unpack(&point);
+            let mut slope = Slope::of_priors(&all, &point);
             for part in
                 parallel::map(blocks.chunks(4), |blocks| slope_of(blocks, &fit, offsets, n_biases))
             {
@@ -91,25 +99,14 @@ impl Fit {
             if slope.loss < best_loss {
                 (best, best_loss, step) = (point, slope.loss, slope.newton_step());
                 let gain: f64 = step.iter().zip(&slope.gradient).map(|(a, b)| a * b).sum();
-                if gain < 1e-3 + 1e-4 * n_rows as f64 {
+                if gain < 1e-3 + 1e-4 * n_rows {
                     break;
                 }
             } else {
                 step.iter_mut().for_each(|step| *step /= 3.0);
             }
         }
-        unpack(&best, best_loss)
-    }
-
-    /// One row's score for each label.
-    #[inline(always)]
-    pub fn scores<'a>(
-        &'a self,
-        signals: &'a [f32],
-        offsets: &'a [f64],
-    ) -> impl Iterator<Item = f64> {
-        let labels = signals.chunks(self.weights.len()).zip(offsets).zip(&self.biases);
-        labels.map(|((signals, offset), bias)| offset + bias + dot(signals, &self.weights))
+        unpack(&best)
     }
 }
 
@@ -136,10 +133,10 @@ impl Slope {
         Self { loss: 0.0, gradient: vec![0.0; size], hessian: vec![0.0; size * size] }
     }
 
-    fn of_beliefs(beliefs: &[Belief], point: &[f64]) -> Self {
+    fn of_priors(priors: &[GaussianPrior], point: &[f64]) -> Self {
         let mut slope = Self::zero(point.len());
-        for (i, (belief, at)) in beliefs.iter().zip(point).enumerate() {
-            let (precision, distance) = (belief.spread.powi(-2), at - belief.mean);
+        for (i, (prior, at)) in priors.iter().zip(point).enumerate() {
+            let (precision, distance) = (prior.deviation.powi(-2), at - prior.mean);
             slope.loss += precision * distance * distance / 2.0;
             slope.gradient[i] = precision * distance;
             slope.hessian[i * point.len() + i] = precision;
@@ -189,32 +186,35 @@ fn slope_of(blocks: &[Block], fit: &Fit, offsets: &[f64], n_biases: usize) -> Sl
     for block in blocks {
         // Curvature only steers the steps, so a quarter of a large block gives enough of it.
         let stride = if block.rows.len() >= 128 { 4 } else { 1 };
-        for (number, (signals, label, _)) in block.rows().enumerate() {
+        for (number, (signals, &Row { label, weight, exposure })) in block.rows().enumerate() {
+            let labels = signals.chunks(k).zip(offsets).zip(&fit.biases);
             scores.clear();
-            scores.extend(fit.scores(signals, offsets));
+            scores.extend(labels.map(|((signals, offset), bias)| {
+                offset + exposure * bias + dot(signals, &fit.weights)
+            }));
             p.clear();
             p.extend(odds(&scores));
             let total: f64 = p.iter().sum();
             p.iter_mut().for_each(|odds| *odds /= total);
-            slope.loss += total.ln() + scores[crate::predict::best(&scores)] - scores[label];
+            slope.loss += weight * (total.ln() + scores[best(&scores)] - scores[label]);
 
             mean.fill(0.0);
             for (signals, &p) in signals.chunks(k).zip(&p) {
                 add_scaled(&mut mean, p, signals);
             }
             let (of_weights, of_biases) = slope.gradient.split_at_mut(k);
-            add_scaled(of_weights, 1.0, &mean);
-            add_scaled(of_weights, -1.0, &signals[label * k..]);
-            add_scaled(of_biases, 1.0, &p);
+            add_scaled(of_weights, weight, &mean);
+            add_scaled(of_weights, -weight, &signals[label * k..]);
+            add_scaled(of_biases, weight * exposure, &p);
             if let Some(own) = of_biases.get_mut(label) {
-                *own -= 1.0;
+                *own -= weight * exposure;
             }
 
             if number % stride != 0 {
                 continue;
             }
             for (c, signals) in signals.chunks(k).enumerate() {
-                let weight = p[c] * stride as f64;
+                let weight = weight * p[c] * stride as f64;
                 for ((centred, &signal), mean) in centred.iter_mut().zip(signals).zip(&mean) {
                     *centred = f64::from(signal) - mean;
                 }
@@ -223,13 +223,17 @@ fn slope_of(blocks: &[Block], fit: &Fit, offsets: &[f64], n_biases: usize) -> Sl
                         add_scaled(row, weight * factor, &centred);
                     }
                     if c < n_biases {
-                        add_scaled(&mut slope.hessian[(k + c) * size..], weight, &centred);
+                        add_scaled(
+                            &mut slope.hessian[(k + c) * size..],
+                            weight * exposure,
+                            &centred,
+                        );
                     }
                 }
                 if c < n_biases {
                     let row = &mut slope.hessian[(k + c) * size + k..][..n_biases];
-                    add_scaled(row, -weight, &p);
-                    row[c] += weight;
+                    add_scaled(row, -weight * exposure * exposure, &p);
+                    row[c] += weight * exposure * exposure;
                 }
             }
         }
@@ -246,14 +250,15 @@ mod tests {
         // With the signal, label 1 has odds of 6 to 1; without it, 2 to 1.
         let mut block = Block::new(2, 4);
         for (signal, ones) in [(1.0, 6), (0.0, 2)] {
-            for row in (0..=ones).flat_map(|row| [row; 100]) {
+            for (label, weight) in [(0, 100.0), (1, 100.0 * f64::from(ones))] {
                 let signals = [0.0, 0.0, 0.0, 0.0, signal, 0.0, 0.0, 0.0];
-                block.push(&signals, usize::from(row > 0), 0);
+                block.push(signals.into_iter(), Row { label, weight, exposure: 1.0 });
             }
         }
-        let vague = Belief { mean: 0.0, spread: 1e3 };
-        let fit = Fit::new(&[block], &[0.0, 0.0], &[vague; 4]);
+        let vague = GaussianPrior { mean: 0.0, deviation: 1e3 };
+        let fit = Fit::new(&[block], &[vague; 4], &[vague; 2]);
         assert!((fit.weights[0] - 3_f64.ln()).abs() < 0.05, "{:?}", fit.weights);
-        assert!((fit.biases[1] - fit.biases[0] - 2_f64.ln()).abs() < 0.05, "{:?}", fit.biases);
+        // The rows as a whole have odds of 4 to 1, and the offsets hold that.
+        assert!((fit.biases[1] - fit.biases[0] - 0.5_f64.ln()).abs() < 0.05, "{:?}", fit.biases);
     }
 }

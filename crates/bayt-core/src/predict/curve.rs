@@ -1,0 +1,104 @@
+//! What a text's length makes of its summed weights: how sure to be, and how typical it is.
+
+use super::best;
+use crate::format::v2::{Knot, LEVELS, Traits};
+
+/// A text's or a pool's weights, summed for each label, and how many features they came from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sums {
+    pub weights: Vec<f64>,
+    pub n_features: usize,
+    pub known: usize,
+}
+
+/// Knots, joined by straight lines over the logarithm of the number of features.
+pub(super) struct Curve {
+    knots: Vec<Knot>,
+    /// The scales of short texts, which would feel the cost of a logarithm.
+    short: Vec<f64>,
+}
+
+/// The best label's lead is over the mean of this many after it.
+const RIVALS: usize = 8;
+
+impl Sums {
+    pub fn add(&mut self, other: &Self) {
+        self.weights.resize(other.weights.len(), 0.0);
+        self.weights.iter_mut().zip(&other.weights).for_each(|(sum, more)| *sum += more);
+        self.n_features += other.n_features;
+        self.known += other.known;
+    }
+
+    pub fn traits(&self) -> Traits {
+        let n = self.n_features.max(1) as f64;
+        let mut ranked = self.weights.clone();
+        let n_rivals = RIVALS.min(ranked.len() - 1);
+        ranked.select_nth_unstable_by(n_rivals, |a, b| b.total_cmp(a));
+        let top = self.weights[best(&self.weights)];
+        let rivals = (ranked[..=n_rivals].iter().sum::<f64>() - top) / n_rivals as f64;
+        // The arcsine gives a share the same variance wherever it lies.
+        let familiarity = (self.known as f64 / n).min(1.0).sqrt().asin();
+        Traits { familiarity, lead: (top - rivals) / n }
+    }
+}
+
+impl Curve {
+    pub fn new(knots: &[Knot]) -> Self {
+        let mut curve = Self { knots: knots.to_vec(), short: Vec::new() };
+        curve.short = (0..1024).map(|n| curve.scale(n)).collect();
+        curve
+    }
+
+    /// What the summed weights of so many features are multiplied by. Before the first knot it is
+    /// constant. Past the last, more text gives a steadier verdict but no surer one.
+    #[inline]
+    pub fn scale(&self, n_features: usize) -> f64 {
+        self.short.get(n_features).copied().unwrap_or_else(|| {
+            let last = self.knots[self.knots.len() - 1].n_features;
+            let scale = self.at(n_features)(&|knot| knot.scale.ln()).exp();
+            scale * (last / n_features as f64).min(1.0)
+        })
+    }
+
+    /// The share of held-out texts of like length that were stranger than this one.
+    pub fn typicality(&self, sums: &Sums, offset: Traits) -> f64 {
+        let at = self.at(sums.n_features);
+        let both = |of: fn(&Knot) -> Traits| Traits {
+            familiarity: at(&|knot| of(knot).familiarity),
+            lead: at(&|knot| of(knot).lead),
+        };
+        let own = strangeness(sums, offset, both(|knot| knot.mean), both(|knot| knot.deviation));
+        let marks: [f64; LEVELS.len()] = std::array::from_fn(|i| at(&|knot| knot.strangeness[i]));
+        match marks.iter().position(|&mark| own <= mark) {
+            Some(0) => 1.0,
+            Some(i) => {
+                let along = (own - marks[i - 1]) / (marks[i] - marks[i - 1]);
+                LEVELS[i - 1] * (LEVELS[i] / LEVELS[i - 1]).powf(along)
+            }
+            None => LEVELS[LEVELS.len() - 1] * (marks[LEVELS.len() - 1] - own).exp(),
+        }
+    }
+
+    /// Reads any value of the knots at this number of features.
+    fn at(&self, n_features: usize) -> impl Fn(&dyn Fn(&Knot) -> f64) -> f64 {
+        let (knots, n) = (&self.knots, n_features as f64);
+        let after = knots.partition_point(|knot| knot.n_features <= n);
+        let (a, b) = (&knots[after.saturating_sub(1)], &knots[after.min(knots.len() - 1)]);
+        let span = (b.n_features / a.n_features).ln();
+        let along = if span > 0.0 { (n / a.n_features).ln() / span } else { 0.0 };
+        move |value| value(a) + along * (value(b) - value(a))
+    }
+}
+
+/// Fisher's combination of the two traits, −Σ ln Φ(z), with the logistic curve for Φ. Either can
+/// make a stranger alone, and being far above the mean in one does not excuse the other.
+pub(crate) fn strangeness(sums: &Sums, offset: Traits, mean: Traits, deviation: Traits) -> f64 {
+    let traits = sums.traits();
+    let surprise = |of: fn(Traits) -> f64| {
+        let x = -1.7 * (of(traits) - of(offset) - of(mean)) / of(deviation);
+        x.max(0.0) + (-x.abs()).exp().ln_1p()
+    };
+    // Among many labels a stranger rarely leads by much, so the lead can be relied on.
+    (2.0 / sums.weights.len() as f64).max(0.15_f64) * surprise(|traits| traits.familiarity)
+        + 1.0_f64 * surprise(|traits| traits.lead)
+}

@@ -1,0 +1,179 @@
+//! Finding where the label changes along a text.
+//!
+//! The text is cut into blocks like the rows that the model learned from. They are the observations
+//! of a hidden Markov model whose states are the labels, and [`markov`](super::markov) finds the
+//! best path through them.
+
+use std::ops::Range;
+
+use super::curve::Sums;
+use super::markov::Chain;
+use super::prediction::Answer;
+use super::scorer::{Scaling, Scratch};
+use super::{Model, odds};
+use crate::format::Content;
+use crate::text::is_space;
+
+/// A text, divided by label. Both lists cover it, in order, and are empty if it has no words.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scan {
+    /// Its parts. Neighbours have different labels.
+    pub stretches: Vec<Stretch>,
+    /// Each label's probability along it, to draw.
+    pub curve: Vec<CurvePoint>,
+}
+
+/// A part of a text that gets one label.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stretch {
+    /// The runs between white space that begin in it, counted from 0.
+    pub words: Range<usize>,
+    /// Its bytes.
+    pub bytes: Range<usize>,
+    /// The line on which it begins, counted from 1.
+    pub line: usize,
+    /// The place of its label in [`Model::labels`].
+    pub label: usize,
+    /// The probability of that label, given this stretch alone.
+    pub probability: f64,
+}
+
+/// One step of a [`Scan`]'s curve.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CurvePoint {
+    /// As in a [`Stretch`].
+    pub words: Range<usize>,
+    /// In the order of [`Model::labels`], given the text on both sides too.
+    pub probabilities: Vec<f64>,
+}
+
+struct Block {
+    bytes: Range<usize>,
+    words: Range<usize>,
+    n_features: usize,
+    known: usize,
+}
+
+/// Rows shorter than this were lines or sentences, and a line break then ends a block.
+const SHORT_CHARS: usize = 400;
+const LONG_CHARS: usize = 1200;
+/// A block's evidence is taken at the worth that it has among this many.
+const TOGETHER: f64 = 4.0;
+/// The most blocks × labels to hold. Blocks grow to fit.
+const MAX_CELLS: usize = 1 << 24;
+const MAX_POINTS: usize = 2000;
+
+pub(super) fn scan(model: &Model, text: &str) -> Scan {
+    let (scorer, n_labels) = (model.scorer(), model.labels().len());
+    let (mut scratch, mut sums, mut weights) = (Scratch::default(), Sums::default(), Vec::new());
+    let mut blocks = cut(text, row_chars(model), text.len() * n_labels / MAX_CELLS);
+    for block in &mut blocks {
+        scorer.sum(&text[block.bytes.clone()], &mut scratch, &mut sums);
+        // With α = 0 a label can be impossible, which would leave no path at all.
+        weights.extend(sums.weights.iter().map(|weight| weight.max(-1e4)));
+        (block.n_features, block.known) = (sums.n_features, sums.known);
+    }
+    if blocks.is_empty() {
+        return Scan::default();
+    }
+    let n_features = blocks.iter().map(|block| block.n_features).sum::<usize>();
+    let together = (TOGETHER * n_features as f64 / blocks.len() as f64).max(1.0);
+    let scale = match &scorer.scaling {
+        Scaling::Fitted { pools, .. } => pools.scale(together as usize),
+        Scaling::None | Scaling::Root(_) => 1.0 / together.sqrt(),
+    };
+    let chain = Chain::fit(&weights, scale, &scorer.log_priors);
+
+    let (mut stretches, mut next, mut line) = (Vec::new(), 0, 1);
+    for run in chain.path.chunk_by(|a, b| a == b) {
+        let (places, label) = (next..next + run.len(), run[0]);
+        let (first, last) = (&blocks[places.start], &blocks[places.end - 1]);
+        let mut all = Sums::default();
+        for (place, &Block { n_features, known, .. }) in places.clone().zip(&blocks[places.clone()])
+        {
+            let weights = weights[place * n_labels..][..n_labels].to_vec();
+            all.add(&Sums { weights, n_features, known });
+        }
+        let scale = match &scorer.scaling {
+            Scaling::Fitted { pools, .. } => pools.scale(all.n_features),
+            _ => scorer.base_and_scale(&all).1,
+        };
+        let mut answer = Answer { sums: all, ..Answer::default() };
+        answer.score(&scorer.log_priors, scale);
+        let odds = Vec::from_iter(odds(&answer.scores));
+        let bytes = first.bytes.start..last.bytes.end;
+        let own = &text[bytes.clone()];
+        let breaks = |part: &str| part.matches('\n').count();
+        let begins = line + breaks(own) - breaks(own.trim_start_matches(is_space));
+        let probability = odds[label] / odds.iter().sum::<f64>();
+        let words = first.words.start..last.words.end;
+        stretches.push(Stretch { words, bytes, line: begins, label, probability });
+        (next, line) = (places.end, line + breaks(own));
+    }
+
+    let (step, posteriors) = (blocks.len().div_ceil(MAX_POINTS), chain.posteriors());
+    let point = |(blocks, posteriors): (&[Block], &[f64])| {
+        let mean = |label| {
+            posteriors.iter().skip(label).step_by(n_labels).sum::<f64>() / blocks.len() as f64
+        };
+        let words = blocks[0].words.start..blocks[blocks.len() - 1].words.end;
+        CurvePoint { words, probabilities: (0..n_labels).map(mean).collect() }
+    };
+    let curve = blocks.chunks(step).zip(posteriors.chunks(step * n_labels)).map(point);
+    Scan { stretches, curve: curve.collect() }
+}
+
+/// About how many characters the model's rows or passages had.
+fn row_chars(model: &Model) -> usize {
+    let header = &model.file.header;
+    let chars = match &header.content {
+        Content::Tuned(tuned) => tuned.passage_chars,
+        _ => {
+            let tokens: u64 = header.labels.iter().map(|label| label.tokens).sum();
+            (tokens / header.rows().max(1)).saturating_mul(6).try_into().unwrap_or(usize::MAX)
+        }
+    };
+    chars.clamp(20, LONG_CHARS)
+}
+
+/// Cuts a text into blocks that cover it, of at least `min_bytes`. Each but the first begins with a
+/// word, except where there is no space to cut at.
+fn cut(text: &str, row_chars: usize, min_bytes: usize) -> Vec<Block> {
+    let by_lines = row_chars < SHORT_CHARS;
+    let limit = if by_lines { 2 * row_chars } else { row_chars };
+    let mut blocks = Vec::new();
+    let (mut start, mut first_word, mut n_words) = (0, 0, 0);
+    // The characters of the block so far, with each run of white space as one.
+    let (mut size, mut after_space, mut after_break) = (0, true, false);
+    for (at, c) in text.char_indices() {
+        if is_space(c) {
+            (after_space, after_break) = (true, after_break || c == '\n');
+            continue;
+        }
+        let full = size >= if after_space { limit } else { limit + LONG_CHARS / 8 };
+        if (full || (by_lines && after_break && size > 0)) && at - start >= min_bytes {
+            blocks.push(Block {
+                bytes: start..at,
+                words: first_word..n_words,
+                n_features: 0,
+                known: 0,
+            });
+            (start, first_word, size) = (at, n_words, 0);
+        }
+        n_words += usize::from(after_space);
+        size += 1 + usize::from(after_space);
+        (after_space, after_break) = (false, false);
+    }
+    if size > 0 {
+        blocks.push(Block {
+            bytes: start..text.len(),
+            words: first_word..n_words,
+            n_features: 0,
+            known: 0,
+        });
+    }
+    blocks
+}

@@ -1,0 +1,139 @@
+//! A stretch of text, cut into words and hashed.
+
+use std::ops::Range;
+
+use super::key::{self, Rolling};
+use super::{Distinct, Family, Key, Span};
+
+/// One window of a text. Reuse one to extract without allocating.
+#[derive(Default)]
+pub(crate) struct Document {
+    /// Its bytes in the whole text.
+    pub window: Range<usize>,
+    /// Its words, and then any that its last n-grams reach in the next window.
+    pub words: Vec<Word>,
+    /// Its features, family by family.
+    pub keys: Vec<Key>,
+    /// The characters of all the words, with nothing between them.
+    pub(super) chars: Vec<char>,
+    /// The words' hashes, and any marks around them.
+    pub(super) hashes: Vec<u64>,
+    /// Whether `hashes` and `spaced` begin and end with a mark.
+    pub(super) marked: bool,
+    /// The words with a space between them.
+    pub(super) spaced: Rolling,
+    /// The words with nothing between them and no punctuation.
+    pub(super) letters: Rolling,
+    /// How many items of `hashes` and of `spaced` an n-gram of this window may start at.
+    pub(super) own_words: usize,
+    pub(super) own_spaced: usize,
+    pub(super) distinct: Distinct,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Word {
+    /// Its bytes as typed, from the start of the window.
+    pub typed: Range<usize>,
+    /// Its place in [`Document::chars`].
+    pub(super) chars: Range<usize>,
+    pub is_punctuation: bool,
+}
+
+/// Stand-ins, beyond Unicode, for the two ends of a text.
+const START: u64 = 0x11_0000;
+const END: u64 = 0x11_0001;
+
+impl Document {
+    /// Hashes normalised words, between the two marks.
+    pub(super) fn hash_words(&mut self) {
+        if !self.words.is_empty() {
+            let hashes = self.words.iter().map(|word| key::hash(&self.chars[word.chars.clone()]));
+            self.hashes.push(START);
+            self.hashes.extend(hashes);
+            self.hashes.push(END);
+        }
+    }
+
+    /// Prepares the hashes of character n-grams.
+    pub(super) fn roll(&mut self) {
+        self.spaced.clear();
+        self.letters.clear();
+        let marked = self.marked && !self.words.is_empty();
+        self.spaced.extend(marked.then_some(START));
+        for (index, word) in self.words.iter().enumerate() {
+            let chars = self.chars[word.chars.clone()].iter().map(|&c| u64::from(c));
+            self.spaced.extend((index > 0).then_some(u64::from(' ')));
+            self.spaced.extend(chars.clone());
+            if !word.is_punctuation {
+                self.letters.extend(chars);
+            }
+        }
+        self.spaced.extend(marked.then_some(END));
+    }
+
+    /// Each word's key as a feature, where single words are the first family.
+    pub fn word_keys(&self) -> impl Iterator<Item = (Key, &Word)> {
+        self.word_hashes().iter().map(|&hash| Family::Words(1).key(0, hash)).zip(&self.words)
+    }
+
+    #[inline(always)]
+    pub(super) fn word_hashes(&self) -> &[u64] {
+        let first = usize::from(self.marked);
+        self.hashes.get(first..first + self.words.len().min(self.own_words)).unwrap_or_default()
+    }
+
+    /// A hash of the words, in order.
+    pub fn fingerprint(&self) -> u64 {
+        key::scramble(self.hashes.iter().copied().fold(0, key::step))
+    }
+
+    /// How many characters the normalised words have, with a space after each.
+    pub fn size(&self) -> usize {
+        self.chars.len() + self.words.len()
+    }
+
+    /// Where each word lies in the sequences that a [`Span`] can refer to.
+    pub fn places(&self) -> Places {
+        let mut places = Places::default();
+        let (mut spaced, mut letters) = (usize::from(self.marked), 0);
+        for (index, word) in self.words.iter().enumerate() {
+            let (index, length) = (index + usize::from(self.marked), word.chars.len());
+            let n_letters = if word.is_punctuation { 0 } else { length };
+            places.words.push(index..index + 1);
+            places.spaced.push(spaced..spaced + length);
+            places.letters.push(letters..letters + n_letters);
+            spaced += length + 1;
+            letters += n_letters;
+        }
+        places
+    }
+}
+
+/// See [`Document::places`].
+#[derive(Default)]
+pub(crate) struct Places {
+    words: Vec<Range<usize>>,
+    spaced: Vec<Range<usize>>,
+    letters: Vec<Range<usize>>,
+}
+
+impl Places {
+    /// The words that a span touches, each with how much of the span lies in it.
+    pub fn overlaps(&self, span: &Span) -> Vec<(usize, usize)> {
+        let within = |places: &[Range<usize>], span: Range<usize>| {
+            let first = places.partition_point(|place| place.end <= span.start);
+            let touched = places[first..].iter().take_while(|place| place.start < span.end);
+            let shared = touched.map(|place| place.end.min(span.end) - place.start.max(span.start));
+            (first..).zip(shared).filter(|&(_, shared)| shared > 0).collect::<Vec<_>>()
+        };
+        match span.clone() {
+            Span::Words(range) => within(&self.words, range),
+            Span::Pair(a, b) => {
+                [a, b].iter().flat_map(|&i| within(&self.words, i..i + 1)).collect()
+            }
+            Span::Spaced(range) => within(&self.spaced, range),
+            Span::Letters(range) => within(&self.letters, range),
+            Span::Nowhere => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Stacking: one weight for each signal and a bias for each label, fitted to held-out passages.
+
+use super::Job;
+use super::fold::Fold;
+use super::newton::{Block, Fit, GaussianPrior, Row};
+use super::signals::{Signals, Trust};
+use crate::parallel;
+use crate::text::Document;
+
+/// How the signals add up to a score.
+pub(super) struct Stack {
+    pub weights: Signals<f32>,
+    /// For each label, and each known feature.
+    pub biases: Vec<f64>,
+}
+
+/// With more labels than this, each has too few held-out passages to earn a bias.
+const MAX_BIASES: usize = 128;
+/// Passages of one work say much the same, so the budget is spread over works.
+const PASSAGES_PER_WORK: usize = 24;
+
+impl Stack {
+    pub fn fit(job: &Job, folds: &[Fold]) -> Self {
+        let blocks = Vec::from_iter(folds.iter().flat_map(|fold| blocks(job, fold)));
+        let rows = || blocks.iter().flat_map(Block::rows).map(|(_, row)| row);
+        let n_tested: f64 = rows().map(|row| row.weight).sum();
+        let exposure =
+            rows().map(|row| row.weight * row.exposure).sum::<f64>() / n_tested.max(1e-9);
+
+        // The more labels share the passages, the more of a label's luck would pass for its bias.
+        // The luck of a few works would too, however many passages they have.
+        let n_labels = job.labels.len();
+        let bias = |&n_works: &f64| {
+            let deviation =
+                (n_works / 50.0_f64).min(1.0) / (n_labels as f64).sqrt() / exposure.max(1.0);
+            GaussianPrior { mean: 0.0, deviation: deviation.max(1e-9) }
+        };
+        let biases =
+            Vec::from_iter(job.n_works.iter().filter(|_| n_labels <= MAX_BIASES).map(bias));
+        let fit = |priors: &Signals<GaussianPrior>| {
+            let fit = Fit::new(&blocks, &Vec::from_iter(priors.list(GaussianPrior::ZERO)), &biases);
+            let weights = Signals::from_list(&Vec::from_iter(
+                fit.weights.iter().map(|&weight| weight as f32),
+            ));
+            let biases = (0..n_labels).map(|label| fit.biases.get(label).copied().unwrap_or(0.0));
+            Self { weights, biases: biases.collect() }
+        };
+        let mut priors = priors(job, n_tested);
+        let mut stack = fit(&priors);
+        if stack.weights.regression < 0.0 {
+            priors.regression = GaussianPrior::ZERO;
+            stack = fit(&priors);
+            stack.weights.regression = 0.0;
+        }
+        stack
+    }
+}
+
+/// What the weights are taken to be before `n_tested` passages are heard: plain Naive Bayes, with
+/// modest confidence.
+fn priors(job: &Job, n_tested: f64) -> Signals<GaussianPrior> {
+    // Among few rows, taking some out turns the rest against their label. That is no sign of
+    // anything, so the priors are held more firmly than the number of rows alone would hold them.
+    let near = |mean: f64, deviation: f64, enough: f64| GaussianPrior {
+        mean,
+        deviation: (deviation * (n_tested / enough).min(1.0)).max(GaussianPrior::ZERO.deviation),
+    };
+    let lane = 0.7_f64;
+    let mut priors = Signals::all(near(0.0, lane, 1000.0), job.plan.families.len());
+    // A word is a better witness than any of the overlapping n-grams that spell it.
+    let word = near(0.5_f64, lane, 1000.0);
+    priors.families[0] = Trust { rare: word, middling: word, common: word, ..priors.families[0] };
+    priors.naive_bayes = near(0.2_f64, 0.3_f64, 100.0);
+    priors.size = near(0.0, 0.1_f64, 100.0);
+    priors.regression = near(0.0_f64, 1.0_f64, 100.0);
+    priors
+}
+
+/// The signals of a fold's tests, over the root of their number of features: features overlap, so
+/// the evidence in n of them grows more like √n than n.
+fn blocks(job: &Job, fold: &Fold) -> Vec<Block> {
+    let (families, n_labels) = (&job.plan.families, job.labels.len());
+    let (tests, index) =
+        (fold.some_tests(job.plan.n_stacked, PASSAGES_PER_WORK), fold.learner.index());
+    let rho = 0.01_f64;
+    parallel::map(tests.chunks(tests.len() / 32 + 1), |tests| {
+        let mut signals = vec![Signals::all(0.0, families.len()); n_labels];
+        let (mut block, mut document) =
+            (Block::new(n_labels, signals[0].list(0.0).count()), Document::default());
+        block.reserve(tests.iter().map(|passages| passages.len()).sum());
+        for passages in tests {
+            let weight = 1.0 / (1.0 + rho * (passages.len() - 1) as f64);
+            for passage in *passages {
+                job.extractor.each(job.sample.text(passage), &mut document, |window| {
+                    let known = fold.learner.signals(families, index.view(), window, &mut signals);
+                    let scale = (window.keys.len() as f32).sqrt().recip();
+                    let (label, exposure) = (passage.label.into(), f64::from(known as f32 * scale));
+                    if known > 0 {
+                        let all = signals.iter().flat_map(|own| own.list(0.0));
+                        block.push(all.map(|sum| sum * scale), Row { label, weight, exposure });
+                    }
+                });
+            }
+        }
+        block
+    })
+}

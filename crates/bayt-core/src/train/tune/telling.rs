@@ -1,0 +1,48 @@
+//! The words that mark each label, for people to read.
+
+use hashbrown::HashMap;
+
+use super::Job;
+use super::learner::Learner;
+use crate::format::v1::Word;
+use crate::predict::Ranking;
+use crate::text::{Document, Extractor, Key};
+use crate::train::count::Cell;
+
+/// How many to store for each label, and for all of them together.
+const PER_LABEL: usize = 100;
+const IN_ALL: usize = 20_000;
+/// About how much of the sample to search for their spellings.
+const SPELLING_SIZE: usize = 3_000_000;
+
+/// Each label's telling words, spelled as the sample most often spells them.
+pub(super) fn words(job: &Job, learner: &Learner) -> Vec<Vec<Word>> {
+    let passages = &job.sample.passages;
+    let size: usize = passages.iter().map(|passage| passage.size as usize).sum();
+    let (extractor, mut document) = (Extractor::passages(&[]), Document::default());
+    let mut counts = HashMap::<(Key, &str), u32>::new();
+    for passage in passages.iter().step_by(size / SPELLING_SIZE + 1) {
+        let text = job.sample.text(passage);
+        extractor.windows(text, &mut document, |window| {
+            let text = &text[window.window.clone()];
+            for (key, word) in window.word_keys().filter(|(_, word)| !word.typed.is_empty()) {
+                *counts.entry((key, &text[word.typed.clone()])).or_default() += 1;
+            }
+        });
+    }
+    let mut spellings = HashMap::<Key, (u32, &str)>::new();
+    for ((key, spelling), count) in counts {
+        let usual = spellings.entry(key).or_default();
+        *usual = (count, spelling).max(*usual);
+    }
+
+    let spread = &learner.evidence.spread;
+    let mut ranking = Ranking::new(job.labels.iter().map(|label| label.tokens));
+    for (key, cells) in learner.tally.features().filter(|(key, _)| key.family() == 0) {
+        let steadiness = spread.steadiness(cells);
+        let count = |&cell: &Cell| (cell.label(), (spread.count(cell) * steadiness).round() as u32);
+        ranking.offer(key, cells.iter().map(count));
+    }
+    let top = PER_LABEL.min(IN_ALL / job.labels.len());
+    ranking.finish(top, |key| spellings.get(&key).map(|&(_, word)| word.to_owned()))
+}
