@@ -1,10 +1,12 @@
 //! The options that say which model to train.
 
-use std::{collections::BTreeMap, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf};
+use std::{
+    collections::BTreeMap, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf, str::FromStr,
+};
 
 use anyhow::{Error, Result, anyhow};
-use bayt_core::{Counting, Priors, Settings, Variant};
-use clap::ValueEnum;
+use bayt_core::{Counting, Preset, Priors, Settings, Variant};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::input::InputArgs;
 
@@ -13,7 +15,7 @@ use crate::input::InputArgs;
 #[command(next_help_heading = "Model options")]
 pub struct ModelArgs {
     /// The kind of model
-    #[arg(long, value_enum, default_value_t = Preset::Auto)]
+    #[arg(long, value_parser = choice::<Preset>(["auto", "classic", "style"]), default_value = "auto")]
     preset: Preset,
     /// Smoothing: the count added to every feature [default: the preset's; 0.5 for classic]
     #[arg(long, value_name = "A", allow_hyphen_values = true)]
@@ -29,12 +31,14 @@ pub struct ModelArgs {
     pub group: Option<String>,
 
     /// The likelihood [default: multinomial]
-    #[arg(long, value_enum, help_heading = CLASSIC)]
-    variant: Option<VariantName>,
+    #[arg(long, help_heading = CLASSIC)]
+    #[arg(value_parser = choice::<Variant>(["multinomial", "bernoulli", "complement"]))]
+    variant: Option<Variant>,
     /// How a feature counts when a text repeats it; mixed is every time in training and once
     /// in prediction [default: mixed]
-    #[arg(long, value_enum, help_heading = CLASSIC)]
-    count: Option<CountName>,
+    #[arg(long, help_heading = CLASSIC)]
+    #[arg(value_parser = choice::<Counting>(["mixed", "occurrences", "presence"]))]
+    count: Option<Counting>,
     /// Use runs of this many words, such as 1-2 [default: 1, unless --char-ngrams is given]
     #[arg(long, value_name = "MIN-MAX", value_parser = lengths, help_heading = CLASSIC)]
     word_ngrams: Option<RangeInclusive<usize>>,
@@ -51,42 +55,17 @@ pub struct ModelArgs {
 
 const CLASSIC: &str = "Options for --preset classic";
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Preset {
-    Auto,
-    Classic,
-    Style,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum VariantName {
-    Multinomial,
-    Bernoulli,
-    Complement,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum CountName {
-    Mixed,
-    Occurrences,
-    Presence,
-}
-
 impl ModelArgs {
     /// The settings asked for. `input` says how to read the stop words.
     pub fn settings(&self, input: &InputArgs) -> Result<Settings> {
-        let mut settings = match self.preset {
-            Preset::Auto => Settings::auto(),
-            Preset::Classic => Settings::classic(),
-            Preset::Style => Settings::style(),
-        };
+        let mut settings = Settings::new(self.preset);
         let stop_lines = self.stop_words.as_deref().map(|path| input.lines(path)).transpose()?;
         let stop_words = stop_lines.iter().flatten().flat_map(|line| line.split_whitespace());
         settings = settings.stop_words(stop_words);
         settings = set(settings, self.alpha, Settings::alpha);
         settings = set(settings, self.max_features, Settings::max_features);
-        settings = set(settings, self.variant.map(Variant::from), Settings::variant);
-        settings = set(settings, self.count.map(Counting::from), Settings::counting);
+        settings = set(settings, self.variant, Settings::variant);
+        settings = set(settings, self.count, Settings::counting);
         settings = set(settings, self.word_ngrams.clone(), Settings::word_ngrams);
         settings = set(settings, self.char_ngrams.clone(), Settings::char_ngrams);
         settings = set(settings, self.min_count, Settings::min_count);
@@ -101,24 +80,12 @@ pub fn in_flags(error: bayt_core::Error) -> Error {
     anyhow!("--{} {}", flag.replace('_', "-"), setting.problem)
 }
 
-impl From<VariantName> for Variant {
-    fn from(name: VariantName) -> Self {
-        match name {
-            VariantName::Multinomial => Self::Multinomial,
-            VariantName::Bernoulli => Self::Bernoulli,
-            VariantName::Complement => Self::Complement,
-        }
-    }
-}
-
-impl From<CountName> for Counting {
-    fn from(name: CountName) -> Self {
-        match name {
-            CountName::Mixed => Self::Mixed,
-            CountName::Occurrences => Self::Occurrences,
-            CountName::Presence => Self::Presence,
-        }
-    }
+/// Parses as the library does, and gives clap the names for its help and completions.
+fn choice<T>(names: [&'static str; 3]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = bayt_core::SettingError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }
 
 fn set<T>(settings: Settings, value: Option<T>, setter: fn(Settings, T) -> Settings) -> Settings {

@@ -2,8 +2,8 @@
 
 use anyhow::{Error, Result, anyhow};
 use bayt_corpus::Batch;
-use bayt_eval::{GroupVerdict, Groups, Scorer, Unknown};
-use bayt_report::counted;
+use bayt_eval::{Doubts, GroupVerdict, Groups, Scorer};
+use bayt_report::{counted, strangers_note, unit};
 
 /// The file and the `--by` column, for messages about groups.
 pub struct By<'a> {
@@ -30,11 +30,11 @@ pub struct FirstRow {
     line: u64,
 }
 
-/// The verdicts that are only the prior, which must not pass in silence.
+/// What is doubtful about a file's verdicts, which must not pass in silence.
 #[derive(Default)]
-pub struct PriorOnly {
-    count: u64,
-    first_line: Option<u64>,
+pub struct Warnings {
+    doubts: Doubts,
+    first_prior_only: Option<u64>,
 }
 
 impl By<'_> {
@@ -84,36 +84,42 @@ impl<'a> Grouped<'a> {
         Ok(())
     }
 
-    /// Each group's verdict and first row, in the order met. It warns of any that is the prior.
-    pub fn finish(self) -> Vec<(GroupVerdict<'a>, FirstRow)> {
+    /// Each group's verdict and first row, in the order met.
+    pub fn finish(self, warnings: &mut Warnings) -> Vec<(GroupVerdict<'a>, FirstRow)> {
         let all = Vec::from_iter(self.groups.into_verdicts().zip(self.firsts));
-        let unknown = all.iter().filter(|(group, _)| group.prediction.is_prior());
-        PriorOnly::on(unknown.map(|(_, first)| first.line)).warn(self.by.file, true);
+        let mut doubts = Doubts::default();
+        for (number, (group, _)) in all.iter().enumerate() {
+            // Every group is measured, as if it were a batch of its own.
+            doubts.note(number, 1, &group.prediction);
+        }
+        warnings.add(doubts, |number| all[number].1.line);
         all
     }
 }
 
-impl PriorOnly {
-    /// Those on these lines.
-    pub fn on(mut lines: impl Iterator<Item = u64>) -> Self {
-        let first_line = lines.next();
-        Self { count: u64::from(first_line.is_some()) + lines.count() as u64, first_line }
+impl Warnings {
+    /// Adds the doubts about some rows, whose lines `line` knows.
+    pub fn add(&mut self, doubts: Doubts, line: impl Fn(usize) -> u64) {
+        self.doubts.append(doubts);
+        self.first_prior_only = self.first_prior_only.or(doubts.first_prior_only.map(line));
     }
 
-    /// Counts those among some rows, whose lines `line` knows.
-    pub fn add(&mut self, unknown: Unknown, line: impl Fn(usize) -> u64) {
-        self.count += unknown.count;
-        self.first_line = self.first_line.or(unknown.first.map(line));
-    }
-
-    /// Warns if there were any.
-    pub fn warn(&self, file: &str, by_group: bool) {
-        if let Some(line) = self.first_line {
-            let all = counted(self.count, if by_group { "group" } else { "row" });
+    /// Warns of verdicts that are only the prior.
+    pub fn of_priors(&self, file: &str, by: &Option<String>) {
+        if let Some(line) = self.first_prior_only {
+            let all = counted(self.doubts.prior_only, unit(by));
             tracing::warn!(
                 "{file}:{line}: {all}, starting here, had nothing that the model knows, and got \
                  the prior"
             );
+        }
+    }
+
+    /// Warns if there are far more strangers than chance allows.
+    pub fn of_strangers(&self, file: &str, by: &Option<String>) {
+        if let Some(strangers) = self.doubts.strangers() {
+            let note = strangers_note(strangers, unit(by));
+            tracing::warn!("{file}: {note} `bayt predict --typicality` shows which.");
         }
     }
 }

@@ -4,7 +4,7 @@ use bayt_core::{Model, Prediction};
 use bayt_metrics::{Evaluation, Evaluator, MostConfident, Outcome};
 use foldhash::HashMap;
 
-use crate::{Error, Example, Result, Scorer, Unknown};
+use crate::{Doubts, Error, Example, Result, Scorer, Strangers};
 
 /// Measures a model on examples. [`Judge`] also keeps the worst mistakes.
 ///
@@ -57,7 +57,7 @@ pub struct Judge<'m> {
     model: &'m Model,
     evaluator: Evaluator,
     mistakes: MostConfident<Mistake>,
-    prior_only: u64,
+    doubts: Doubts,
 }
 
 /// What a [`Judge`] found.
@@ -73,6 +73,8 @@ pub struct Judgement {
     /// The verdicts that were only the prior, because the model knew nothing in their text.
     #[serde(rename = "prior_only_rows")]
     pub prior_only: u64,
+    /// A sample of the verdicts, if far too many are on texts that look like no label.
+    pub strangers: Option<Strangers>,
     /// The true labels that the model does not have, and so can never give. They are sorted.
     pub untaught_labels: Vec<String>,
 }
@@ -95,17 +97,17 @@ impl<'m> Judge<'m> {
     /// Starts on a model.
     pub fn new(model: &'m Model) -> Self {
         let evaluator = Evaluator::new(model.labels()).expect("a model's labels are distinct");
-        Self { model, evaluator, mistakes: MostConfident::new(MISTAKES), prior_only: 0 }
+        Self { model, evaluator, mistakes: MostConfident::new(MISTAKES), doubts: Doubts::default() }
     }
 
-    /// Scores examples on all cores, and says which of them got only the prior.
+    /// Scores examples on all cores, and says what is doubtful about these.
     ///
     /// # Errors
     /// [`Error::Row`] if one has no label. None is then counted.
     pub fn add<'a>(
         &mut self,
         examples: impl IntoIterator<Item = impl Into<Example<'a>>>,
-    ) -> Result<Unknown> {
+    ) -> Result<Doubts> {
         let examples = Example::all(examples);
         Example::check_labels(&examples)?;
         let keep = |(chosen, all): &mut (Vec<_>, Vec<_>), _, verdict: &Prediction| {
@@ -113,7 +115,7 @@ impl<'m> Judge<'m> {
             all.extend(verdict.probabilities());
         };
         let (scorer, n_labels) = (Scorer::new(self.model), self.model.labels().len());
-        let unknown = scorer.stream(&examples, Default::default, keep, |rows, (chosen, all)| {
+        let doubts = scorer.stream(&examples, Default::default, keep, |rows, (chosen, all)| {
             let verdicts = chosen.into_iter().zip(all.chunks(n_labels));
             for (example, (chosen, probabilities)) in examples[rows].iter().zip(verdicts) {
                 if !self.count(example.label, chosen, probabilities)? && !example.text.is_empty() {
@@ -126,8 +128,8 @@ impl<'m> Judge<'m> {
             }
             Ok::<_, Error>(())
         })?;
-        self.prior_only += unknown.count;
-        Ok(unknown)
+        self.doubts.append(doubts);
+        Ok(doubts)
     }
 
     /// Counts a verdict that the model has already given, such as one on a group.
@@ -136,7 +138,7 @@ impl<'m> Judge<'m> {
     /// [`Error::Metrics`] if it is from a model with another number of labels.
     pub fn add_verdict(&mut self, actual: &str, verdict: &Prediction) -> Result<()> {
         self.count(actual, verdict.label_index(), &verdict.probabilities())?;
-        self.prior_only += u64::from(verdict.is_prior());
+        self.doubts.note(0, 1, verdict);
         Ok(())
     }
 
@@ -152,7 +154,8 @@ impl<'m> Judge<'m> {
             untaught_labels: untaught.cloned().collect(),
             evaluation,
             mistakes: self.mistakes.into_vec(),
-            prior_only: self.prior_only,
+            prior_only: self.doubts.prior_only,
+            strangers: self.doubts.strangers(),
         })
     }
 

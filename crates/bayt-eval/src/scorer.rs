@@ -3,10 +3,10 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use bayt_core::{Model, Prediction};
+use bayt_core::{Model, Prediction, Scan};
 use rayon::prelude::*;
 
-use crate::{Error, GroupVerdict, Groups, Result};
+use crate::{Doubts, Error, GroupVerdict, Groups, Result};
 
 /// Scores slices of texts on all cores. It costs nothing to make.
 ///
@@ -25,15 +25,6 @@ use crate::{Error, GroupVerdict, Groups, Result};
 #[derive(Clone, Copy, Debug)]
 pub struct Scorer<'m> {
     model: &'m Model,
-}
-
-/// The verdicts that are only the prior, because the model knew nothing in their text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Unknown {
-    /// How many there are.
-    pub count: u64,
-    /// The row of the first.
-    pub first: Option<usize>,
 }
 
 /// The most scores in one part, which keeps memory flat however many labels there are.
@@ -83,6 +74,23 @@ impl<'m> Scorer<'m> {
         })
     }
 
+    /// How [typical](Prediction::typicality) each text is of the label that it gets.
+    ///
+    /// # Errors
+    /// [`Error::Model`] unless the model [measures it](Model::measures_typicality).
+    pub fn typicality(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Vec<f64>> {
+        if !self.model.measures_typicality() {
+            return Err(bayt_core::Error::NoTypicality.into());
+        }
+        Ok(self.flat_map(texts, 1, |all, prediction| all.extend(prediction.typicality())))
+    }
+
+    /// Divides each text into [stretches by label](Model::scan).
+    pub fn scan(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<Scan> {
+        self.lay_out();
+        texts.par_iter().map(|text| self.model.scan(text.as_ref())).collect()
+    }
+
     /// What `keep` makes of each text's prediction.
     pub fn map<T: Send>(
         &self,
@@ -117,22 +125,21 @@ impl<'m> Scorer<'m> {
         start: impl Fn() -> P + Sync,
         add: impl Fn(&mut P, usize, &Prediction<'m>) + Sync,
         mut take: impl FnMut(Range<usize>, P) -> Result<(), E> + Send,
-    ) -> Result<Unknown, E> {
+    ) -> Result<Doubts, E> {
         let fill = |rows: &Range<usize>| {
             let mut predictor = self.model.predictor();
-            let (mut part, mut unknown) = (start(), Unknown::default());
+            let (mut part, mut doubts) = (start(), Doubts::default());
             for row in rows.clone() {
                 let prediction = predictor.predict(texts[row].as_ref());
-                unknown.note(row, prediction);
+                doubts.note(row, texts.len(), prediction);
                 add(&mut part, row, prediction);
             }
-            (rows.clone(), part, unknown)
+            (rows.clone(), part, doubts)
         };
-        let mut unknown = Unknown::default();
-        let mut take_all = |parts: Vec<(Range<usize>, P, Unknown)>| {
+        let mut doubts = Doubts::default();
+        let mut take_all = |parts: Vec<(Range<usize>, P, Doubts)>| {
             parts.into_iter().try_for_each(|(rows, part, later)| {
-                unknown.count += later.count;
-                unknown.first = unknown.first.or(later.first);
+                doubts.append(later);
                 take(rows, part)
             })
         };
@@ -146,8 +153,7 @@ impl<'m> Scorer<'m> {
         let most_rows = PART_SCORES.div_ceil(self.model.labels().len());
         let size = texts.len().div_ceil(n_parts).clamp(1, most_rows);
         let runs = (0..texts.len()).step_by(size).map(|first| first..texts.len().min(first + size));
-        // Lays the model out before the threads start, so that none waits for it inside a task.
-        self.model.priors();
+        self.lay_out();
         let mut filled = Vec::new();
         for round in Vec::from_iter(runs).chunks(n_parts) {
             let fill_round = || round.par_iter().map(fill).collect();
@@ -159,7 +165,12 @@ impl<'m> Scorer<'m> {
             taken?;
         }
         take_all(filled)?;
-        Ok(unknown)
+        Ok(doubts)
+    }
+
+    /// Lays the model out before the threads start, so that none waits for it inside a task.
+    fn lay_out(&self) {
+        self.model.priors();
     }
 
     /// The `width` items that `add` appends for each text.
@@ -176,14 +187,5 @@ impl<'m> Scorer<'m> {
         };
         let Ok(_) = self.stream(texts, Vec::new, |part, _, verdict| add(part, verdict), take);
         all
-    }
-}
-
-impl Unknown {
-    fn note(&mut self, row: usize, verdict: &Prediction) {
-        if verdict.is_prior() {
-            self.count += 1;
-            self.first.get_or_insert(row);
-        }
     }
 }

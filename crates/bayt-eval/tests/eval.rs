@@ -1,7 +1,7 @@
 //! Each parallel path against its slow, obvious twin.
 
 use bayt_core::{Model, Settings};
-use bayt_eval::{CrossValidator, Error, Example, Judge, Scorer, Unknown};
+use bayt_eval::{CrossValidator, Error, Example, Judge, Scorer};
 use bayt_metrics::{Evaluator, Outcome};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -76,8 +76,8 @@ fn a_judge_counts_across_batches() {
     let model = model.unwrap();
     let mut judge = Judge::new(&model);
     judge.add([("wine", "hafez"), ("king", "rumi")]).unwrap();
-    let unknown = judge.add([("king", "saadi"), ("", "saadi"), ("zzz", "hafez")]).unwrap();
-    assert_eq!(unknown, Unknown { count: 2, first: Some(1) });
+    let doubts = judge.add([("king", "saadi"), ("", "saadi"), ("zzz", "hafez")]).unwrap();
+    assert_eq!((doubts.prior_only, doubts.first_prior_only), (2, Some(1)));
     let judgement = judge.finish().unwrap();
     assert_eq!((judgement.evaluation.correct, judgement.prior_only), (3, 2));
     assert_eq!(judgement.untaught_labels, ["rumi"]);

@@ -53,7 +53,7 @@ impl CvReport<'_> {
     }
 
     pub(crate) fn figures(&self) -> Figures<'_> {
-        Figures::new(&self.validation.pooled, unit(&self.by), prior_only(&self.validation))
+        Figures::new(&self.validation.pooled, unit(&self.by), self.validation.doubts.prior_only)
     }
 
     pub(crate) fn method(&self) -> [String; 2] {
@@ -96,10 +96,6 @@ fn summary(validation: &Validation) -> CrossValidation {
     spread.pooled(&validation.pooled)
 }
 
-fn prior_only(validation: &Validation) -> u64 {
-    validation.verdicts.iter().filter(|verdict| verdict.is_prior).count() as u64
-}
-
 fn findings<S: Serializer>(validation: &Validation, serializer: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     struct Findings<'a> {
@@ -108,6 +104,6 @@ fn findings<S: Serializer>(validation: &Validation, serializer: S) -> Result<S::
         prior_only_rows: u64,
         pooled: &'a Evaluation,
     }
-    let (summary, prior_only_rows) = (summary(validation), prior_only(validation));
+    let (summary, prior_only_rows) = (summary(validation), validation.doubts.prior_only);
     Findings { summary, prior_only_rows, pooled: &validation.pooled }.serialize(serializer)
 }

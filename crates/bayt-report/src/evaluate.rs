@@ -1,11 +1,11 @@
 //! The result of `bayt evaluate`.
 
-use bayt_eval::Judgement;
+use bayt_eval::{Judgement, Strangers, UNUSUAL};
 use serde::Serialize;
 
 use crate::Report;
 use crate::figures::Figures;
-use crate::format::{counted, unit};
+use crate::format::{count, counted, unit};
 use crate::terminal::{Screen, fence, list};
 
 const SHOWN_LABELS: usize = 10;
@@ -58,13 +58,24 @@ impl EvaluateReport {
     }
 
     pub(crate) fn figures(&self) -> Figures<'_> {
-        let Judgement { evaluation, prior_only, .. } = &self.judgement;
+        let Judgement { evaluation, prior_only, strangers, .. } = &self.judgement;
         let seen = (self.seen_rows > 0).then(|| {
             let rows = counted(self.seen_rows, "row");
             format!("{rows} went unscored, as the training file has the same text.")
         });
+        let strangers = strangers.map(|sample| strangers_note(sample, unit(&self.by)));
         let mut figures = Figures::new(evaluation, unit(&self.by), *prior_only);
-        figures.notes.splice(..0, self.untaught().into_iter().chain(seen));
+        figures.notes.splice(..0, [self.untaught(), strangers, seen].into_iter().flatten());
         figures
     }
+}
+
+/// Says that many rows, or other units, look like none of the model's labels.
+pub fn strangers_note(Strangers { sampled, atypical, .. }: Strangers, unit: &str) -> String {
+    format!(
+        "Many {unit}s look like none of the model's labels: {} of {} measured have a \
+         typicality below {UNUSUAL}, where about 1 in 20 should.",
+        count(atypical),
+        count(sampled)
+    )
 }

@@ -4,11 +4,12 @@ use bayt_core::{LabelSummary, Model, Summary, TellingWord};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::Report;
-use crate::format::{Figure, bytes, count, decimal, excerpt, percent_of};
+use crate::format::{Figure, bytes, count, counted, decimal, excerpt, percent_of};
 use crate::table::{Table, left, right, styled};
-use crate::terminal::{FOR, PLAIN, Screen, bar, fence};
+use crate::terminal::{FOR, PLAIN, Screen, WARNING, bar, fence, list};
 
 const WORD_LENGTH: usize = 30;
+const SHOWN_LABELS: usize = 30;
 
 /// What a model is made of.
 #[derive(Debug, Clone)]
@@ -24,6 +25,28 @@ impl InspectReport {
         let file_bytes = model.as_bytes().len() as u64;
         Self { name: name.into(), summary: model.summary(top), file_bytes }
     }
+
+    /// Names the labels that could not be tested on a work of their own, if there are any.
+    pub fn caveat(&self) -> Option<String> {
+        let labels = &self.summary.untested_labels;
+        (!labels.is_empty()).then(|| {
+            format!(
+                "No whole work could be held out for {}: {}. One work cannot show what is the \
+                 author's and what is the subject's, so the probabilities are kept modest. A \
+                 second work for each would help.",
+                counted(labels.len() as u64, "label"),
+                list(labels.iter(), SHOWN_LABELS)
+            )
+        })
+    }
+
+    /// Gives the accuracy to expect, if the model measured it.
+    pub fn outlook(&self) -> Option<String> {
+        let accuracy = 100.0 * self.summary.expected_accuracy?;
+        Some(format!(
+            "Expect about {accuracy:.0}% accuracy on new groups or works, for texts like the training rows."
+        ))
+    }
 }
 
 impl Report for InspectReport {
@@ -37,6 +60,9 @@ impl Report for InspectReport {
             Figure::new("Weights", count(summary.n_weights as u64), ""),
             Figure::new("File size", bytes(self.file_bytes), ""),
         ]);
+        screen.gap();
+        self.caveat().inspect(|caveat| screen.line(WARNING, caveat));
+        self.outlook().inspect(|outlook| screen.line(PLAIN, outlook));
 
         let mut settings = Table::new([left(""), left("")]);
         for (setting, value) in &summary.settings {
@@ -75,6 +101,8 @@ impl Serialize for InspectReport {
         map.serialize_entry("features", &summary.n_features)?;
         map.serialize_entry("weights", &summary.n_weights)?;
         map.serialize_entry("file_bytes", &self.file_bytes)?;
+        map.serialize_entry("expected_accuracy", &summary.expected_accuracy)?;
+        map.serialize_entry("untested_labels", &summary.untested_labels)?;
         map.serialize_entry("labels", &Vec::from_iter(summary.labels.iter().map(LabelJson)))?;
         map.end()
     }

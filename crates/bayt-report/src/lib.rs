@@ -38,9 +38,10 @@ pub use bayt_metrics::{
 };
 pub use compare::{CompareReport, Difference};
 pub use cv::CvReport;
-pub use evaluate::EvaluateReport;
+pub use evaluate::{EvaluateReport, strangers_note};
 pub use explain::ExplainReport;
-pub use format::counted;
+pub use format::{counted, unit};
+pub use html::ScanReport;
 pub use inspect::InspectReport;
 pub use sanitize::sanitize;
 pub use terminal::list;

@@ -12,7 +12,7 @@ use crate::{
     log,
     results::{self, Page, Rows},
     settings::{self, ModelArgs},
-    verdicts::{By, PriorOnly},
+    verdicts::{By, Warnings},
 };
 
 #[derive(clap::Args)]
@@ -77,8 +77,9 @@ pub fn run(args: &Args) -> Result<()> {
         .map_err(|error| locate(error, &by, &examples, &lines))?;
     drop(bar);
 
-    let unknown = validation.verdicts.iter().filter(|verdict| verdict.is_prior);
-    PriorOnly::on(unknown.map(|verdict| lines[verdict.row])).warn(&data, by_group);
+    let mut warnings = Warnings::default();
+    warnings.add(validation.doubts, |row| lines[row]);
+    warnings.of_priors(&data, &args.by);
     if let Some(table) = table {
         table.header(&["id", "label", "probability", "truth", "fold"])?;
         table.write_each(&validation.verdicts, |row, verdict| {

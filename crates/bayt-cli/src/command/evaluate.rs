@@ -12,7 +12,7 @@ use crate::{
     input::{self, InputArgs},
     model_file,
     results::{self, Page},
-    verdicts::{By, Grouped, PriorOnly},
+    verdicts::{By, Grouped, Warnings},
 };
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
     let data = reader.name().to_owned();
     let by = args.by.as_deref().map(|column| By { file: &data, column });
     let mut groups = by.map(|by| Grouped::new(Scorer::new(&model), by, 0));
-    let (mut judge, mut prior_only) = (Judge::new(&model), PriorOnly::default());
+    let (mut judge, mut warnings) = (Judge::new(&model), Warnings::default());
     let (bar, mut seen_rows) = (input::progress(&reader, "Scoring"), 0);
     input::each_batch(&mut reader, &bar, |batch| {
         let rows = Vec::from_iter((0..batch.len()).filter(|&row| !is_seen(batch.text(row))));
@@ -71,15 +71,16 @@ pub fn run(args: &Args) -> Result<()> {
             id: batch.id(row),
             ..(batch.text(row), batch.label(row)).into()
         });
-        prior_only.add(judge.add(examples)?, |place| batch.line(rows[place]));
+        warnings.add(judge.add(examples)?, |place| batch.line(rows[place]));
         Ok(())
     })?;
     drop(bar);
 
-    for (group, first) in groups.map(Grouped::finish).unwrap_or_default() {
+    for (group, first) in groups.map(|groups| groups.finish(&mut warnings)).unwrap_or_default() {
         judge.add_verdict(&first.label, &group.prediction)?;
     }
-    prior_only.warn(&data, false);
+    warnings.of_priors(&data, &args.by);
+    warnings.of_strangers(&data, &args.by);
     let judgement = judge.finish().with_context(|| match seen_rows {
         0 => data.clone(),
         _ => format!("{data}: every text is also in the --unseen file"),

@@ -7,15 +7,15 @@ use bayt_core::{Counts, Trainer};
 use bayt_corpus::Labels;
 use bayt_report::counted;
 
-use crate::{input, log, model_file};
+use crate::{input, log, model_file, settings::in_flags};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  bayt train monday.csv -o monday.bayt --preset classic --shard
-  bayt train tuesday.csv -o tuesday.bayt --preset classic --shard
-  bayt merge monday.bayt tuesday.bayt -o both.bayt")]
+  bayt train monday.csv -o monday.shard --shard
+  bayt train tuesday.csv -o tuesday.shard --shard
+  bayt merge monday.shard tuesday.shard -o both.bayt")]
 pub struct Args {
-    /// Classic models or shards, all with the same settings
+    /// Shards or classic models, all with the same settings
     #[arg(required = true, value_name = "MODEL")]
     models: Vec<PathBuf>,
     /// Where to write the joined model
@@ -39,14 +39,19 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let counts = trainer.into_counts()?;
     Labels::check_distinct(counts.labels(), &args.output.to_string_lossy())?;
-    if args.shard {
+    let model = if args.shard {
         output.put(counts.as_bytes())?;
+        None
     } else {
-        output.put(counts.into_model()?.as_bytes())?;
-    }
+        bar.set_message("Building the model");
+        let model = counts.into_model().map_err(in_flags)?;
+        output.put(model.as_bytes())?;
+        Some(model)
+    };
     output.commit()?;
     drop(bar);
 
     tracing::info!("Merged {}.", counted(args.models.len() as u64, "file"));
+    model.inspect(super::train::describe);
     Ok(())
 }

@@ -9,6 +9,7 @@ mod explain;
 mod inspect;
 mod merge;
 mod predict;
+mod scan;
 mod split;
 mod train;
 
@@ -25,6 +26,8 @@ pub enum Command {
     Train(train::Args),
     /// Label texts
     Predict(predict::Args),
+    /// Find who wrote which part of a text
+    Scan(scan::Args),
     /// Measure a model on labelled texts
     Evaluate(evaluate::Args),
     /// Cross-validate: measure how good a model trained on this data would be
@@ -37,7 +40,7 @@ pub enum Command {
     Explain(explain::Args),
     /// Show a model's settings, sizes and telling words
     Inspect(inspect::Args),
-    /// Join classic models that were trained on separate rows
+    /// Join shards or classic models that were trained on separate rows
     Merge(merge::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
@@ -51,6 +54,7 @@ impl Command {
             Self::Split(args) => split::run(&args),
             Self::Train(args) => train::run(&args),
             Self::Predict(args) => predict::run(&args),
+            Self::Scan(args) => scan::run(&args),
             Self::Evaluate(args) => evaluate::run(&args),
             Self::Cv(args) => cv::run(&args),
             Self::Audit(args) => audit::run(&args),

@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bayt_core::{Model, Prediction};
 use bayt_corpus::{Columns, ReadOptions, Reader};
 use bayt_eval::Scorer;
@@ -11,13 +11,14 @@ use crate::{
     input::{self, InputArgs},
     model_file,
     results::{Part, Rows},
-    verdicts::{By, Grouped, PriorOnly},
+    verdicts::{By, Grouped, Warnings},
 };
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bayt predict poets.bayt disputed.csv -o verdicts.csv --proba --keep text
-  bayt predict poets.bayt lines.csv --by poem --min-confidence 0.9")]
+  bayt predict poets.bayt lines.csv --by poem --min-confidence 0.9
+  bayt predict authors.bayt anonymous/ --typicality --min-typicality 0.05")]
 pub struct Args {
     /// A model from `bayt train`
     model: PathBuf,
@@ -35,6 +36,12 @@ pub struct Args {
     /// Leave the label empty where its probability is below P
     #[arg(long, value_name = "P", value_parser = probability, allow_negative_numbers = true)]
     min_confidence: Option<f64>,
+    /// Add how typical the text is of its label; 1 true text in 20 is below 0.05
+    #[arg(long)]
+    typicality: bool,
+    /// Leave the label empty where the typicality is below P, such as 0.05
+    #[arg(long, value_name = "P", value_parser = probability, allow_negative_numbers = true)]
+    min_typicality: Option<f64>,
     /// Give one verdict for each value of this column, which becomes the id
     #[arg(long, value_name = "COL")]
     by: Option<String>,
@@ -51,6 +58,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let inputs = input::inputs([&args.model, &args.data])?;
     let model = model_file::load(&args.model)?;
+    let flag = args.min_typicality.map(|_| "--min-typicality");
+    if let Some(flag) = flag.or(args.typicality.then_some("--typicality")) {
+        let name = input::name(&args.model);
+        ensure!(model.measures_typicality(), "{name}: {flag}: {}", bayt_core::Error::NoTypicality);
+    }
     let columns = Columns::prediction().with_extras(args.keep.iter().chain(&args.by));
     let options = ReadOptions { live: true, ..args.input.options() };
     let mut reader = Reader::open(&args.data, &options, &columns)?;
@@ -61,7 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (file, scorer) = (reader.name().to_owned(), Scorer::new(&model));
     let by = args.by.as_deref().map(|column| By { file: &file, column });
     let mut groups = by.map(|by| Grouped::new(scorer, by, args.keep.len()));
-    let mut prior_only = PriorOnly::default();
+    let mut warnings = Warnings::default();
     let bar = Rows::progress(Some(&table), &reader, "Labelling");
     input::each_batch(&mut reader, &bar, |batch| {
         if let Some(groups) = &mut groups {
@@ -73,17 +85,22 @@ pub fn run(args: &Args) -> Result<()> {
             part.end_row();
         };
         let texts = Vec::from_iter((0..batch.len()).map(|row| batch.text(row)));
-        let unknown = scorer.stream(&texts, || table.part(), add, |_, part| table.write(part))?;
-        prior_only.add(unknown, |row| batch.line(row));
+        let doubts = scorer.stream(&texts, || table.part(), add, |_, part| table.write(part))?;
+        warnings.add(doubts, |row| batch.line(row));
         Ok(())
     })?;
     drop(bar);
 
-    table.write_each(&groups.map(Grouped::finish).unwrap_or_default(), |row, (group, first)| {
+    let groups = groups.map(|groups| groups.finish(&mut warnings)).unwrap_or_default();
+    table.write_each(&groups, |row, (group, first)| {
         args.cells(row, &group.name, &group.prediction);
         first.kept.iter().for_each(|cell| row.text(cell));
     })?;
-    prior_only.warn(&file, false);
+    warnings.of_priors(&file, &args.by);
+    // With --min-typicality, strangers are expected, and dealt with.
+    if args.min_typicality.is_none() {
+        warnings.of_strangers(&file, &args.by);
+    }
     table.commit()
 }
 
@@ -97,6 +114,7 @@ impl Args {
         } else if self.proba {
             names.extend(model.labels().map(|label| format!("p:{label}")));
         }
+        names.extend(self.typicality.then(|| "typicality".to_owned()));
         for name in &self.keep {
             // A second `label` column would leave readers to guess which is the verdict.
             let taken = names.iter().any(|own| own.eq_ignore_ascii_case(name.trim()));
@@ -108,8 +126,11 @@ impl Args {
     /// Adds the cells that come before the kept ones.
     fn cells(&self, row: &mut Part, id: &str, verdict: &Prediction) {
         let unsure = self.min_confidence.is_some_and(|least| verdict.probability() < least);
+        let wanted = self.typicality || self.min_typicality.is_some();
+        let typicality = wanted.then(|| verdict.typicality()).flatten();
+        let strange = typicality.zip(self.min_typicality).is_some_and(|(is, least)| is < least);
         row.text(id);
-        row.text(if unsure { "" } else { verdict.label() });
+        row.text(if unsure || strange { "" } else { verdict.label() });
         if let Some(k) = self.top {
             let top = verdict.top(k.get());
             row.number(top[0].1);
@@ -122,6 +143,7 @@ impl Args {
             row.number(probabilities[verdict.label_index()]);
             probabilities.into_iter().for_each(|probability| row.number(probability));
         }
+        typicality.filter(|_| self.typicality).inspect(|&it| row.number(it));
     }
 }
 

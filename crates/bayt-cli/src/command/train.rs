@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bayt_core::Trainer;
+use bayt_core::{Model, Preset, Trainer};
 use bayt_corpus::{Columns, Labels, Need, Reader};
-use bayt_report::counted;
+use bayt_report::{InspectReport, counted, list};
 
 use crate::{
     input::{self, InputArgs},
@@ -25,7 +25,7 @@ pub struct Args {
     /// Where to write the model
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// Write classic counts for `bayt merge`, which may lack some labels
+    /// Write a shard for `bayt merge`, which may lack some labels
     #[arg(long)]
     shard: bool,
     #[command(flatten)]
@@ -34,12 +34,14 @@ pub struct Args {
     input: InputArgs,
 }
 
+const FEW_LABELS: usize = 30;
+
 pub fn run(args: &Args) -> Result<()> {
     let inputs = input::inputs(args.data.iter().chain(&args.model.stop_words))?;
     let settings = args.model.settings(&args.input)?;
     if args.shard {
         // Settings that cannot make a shard are refused before any row is read.
-        Trainer::new(settings.clone())?.into_counts().context("--shard")?;
+        Trainer::new(settings.clone())?.into_counts().map_err(in_flags).context("--shard")?;
     }
     let mut trainer = Trainer::new(settings)?;
     let mut output = model_file::create(&args.output, &inputs)?;
@@ -62,23 +64,39 @@ pub fn run(args: &Args) -> Result<()> {
     let skipped = trainer.skipped();
     let files = || args.data.iter().map(|path| input::name(path)).collect::<Vec<_>>().join(", ");
     let spinner = log::progress("Building the model", None);
-    let made = if args.shard {
+    let model = if args.shard {
         output.put(trainer.into_counts().with_context(files)?.as_bytes())?;
-        "a shard".to_owned()
+        None
     } else {
         let model = trainer.finish().map_err(in_flags).with_context(files)?;
         output.put(model.as_bytes())?;
-        counted(model.labels().len() as u64, "label")
+        Some(model)
     };
     output.commit()?;
     drop(spinner);
 
+    let labels = |model: &Model| counted(model.labels().len() as u64, "label");
+    let made = model.as_ref().map_or("a shard".to_owned(), labels);
     let skipped_note = match skipped {
         0 => String::new(),
         _ => format!(", and skipped {}", counted(skipped, "empty text")),
     };
     tracing::info!("Learned {made} from {}{skipped_note}.", counted(rows - skipped, "row"));
+    model.inspect(describe);
     Ok(())
+}
+
+/// Logs what a new model has learned, and how far to trust it.
+pub fn describe(model: &Model) {
+    if model.labels().len() <= FEW_LABELS {
+        tracing::info!("Labels: {}", list(model.labels(), FEW_LABELS));
+    }
+    // A classic model measures nothing, and its summary is a pass over all its counts.
+    if model.settings().preset != Preset::Classic {
+        let report = InspectReport::new("", model, 0);
+        report.caveat().inspect(|caveat| tracing::warn!("{caveat}"));
+        report.outlook().inspect(|outlook| tracing::info!("{outlook}"));
+    }
 }
 
 /// Gives the trainer every row, and counts them.

@@ -1,5 +1,6 @@
 //! Runs the real binary in scratch folders.
 
+mod authorship;
 mod files;
 mod judging;
 mod outputs;
@@ -125,7 +126,7 @@ fn every_command_has_an_example_and_is_in_the_manual() {
     let folder = Folder::new();
     let manual = include_str!("../command-line.md");
     let commands =
-        "split train predict evaluate cv compare audit explain inspect merge completions";
+        "split train predict scan evaluate cv compare audit explain inspect merge completions";
     for command in commands.split(' ') {
         let help = folder.ok(&format!("{command} --help"));
         assert_has(help.split_once("Example").unwrap().1, &format!("  bayt {command} "));

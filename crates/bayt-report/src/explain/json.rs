@@ -38,7 +38,7 @@ impl Serialize for Pieces<'_, '_> {
             }
         };
         let (mut end, mut contributions) = (0, Vec::new());
-        super::explain_each(model, text, |word| {
+        model.explain_each(text, |word| {
             contributions.clear();
             contributions.extend(labels.iter().map(|label| word.contributions[label.index]));
             put(&text[end..word.range.start], &[]);

@@ -7,6 +7,7 @@ mod totals;
 use std::ops::Range;
 
 use bayt_core::Model;
+use bayt_eval::UNUSUAL;
 use serde::Serialize;
 
 use crate::format::{decimal, percent};
@@ -19,9 +20,7 @@ const LEADING_LABELS: usize = 5;
 const KEPT_WORDS: usize = 30_000;
 /// The characters of a text that are shown where there is little room.
 pub(crate) const OPENING: usize = 600;
-/// A true text falls below this typicality once in twenty times.
-const UNUSUAL: f64 = 0.05;
-/// And below this one once in a hundred, which is too seldom to give a verdict.
+/// A true text falls below this typicality once in a hundred, too seldom to give it a verdict.
 const STRANGER: f64 = 0.01;
 
 /// Why a text got its label: what each word adds to the verdict's lead over a rival.
@@ -85,7 +84,7 @@ impl<'a> ExplainReport<'a> {
         shown.extend((place == shown.len()).then_some(rival));
 
         let (mut words, mut n_words, mut totals) = (Vec::new(), 0, Totals::default());
-        let explanation = explain_each(model, text, |word| {
+        let explanation = model.explain_each(text, |word| {
             let evidence = lead(word.contributions[shown[0]], word.contributions[rival]);
             totals.add(word.text, evidence);
             words.extend((words.len() < KEPT_WORDS).then(|| (word.range.clone(), evidence)));
@@ -104,7 +103,7 @@ impl<'a> ExplainReport<'a> {
             model,
             text,
             known: !prediction.is_prior(),
-            typicality: None,
+            typicality: prediction.typicality(),
             labels: shown.iter().map(standing).collect(),
             rival: place,
             words,
@@ -155,9 +154,11 @@ impl<'a> ExplainReport<'a> {
     /// What the typicality means, where there is one.
     pub(crate) fn typicality_note(&self) -> Option<String> {
         let typicality = self.typicality.filter(|_| self.known)?;
-        let (share, label) = (percent(typicality), fence(self.verdict().label));
-        let texts = format!("held-out texts of {label} look less like that label");
-        Some(format!("Typicality {}: {share} of {texts}.", decimal(typicality)))
+        let share = percent(typicality);
+        Some(format!(
+            "Typicality {}: {share} of true texts of this length look stranger.",
+            decimal(typicality)
+        ))
     }
 
     /// Why the verdict should not be taken as it stands.
@@ -203,17 +204,6 @@ impl<'a> ExplainReport<'a> {
         spans.push(span(&text[end..cut], 0.0));
         (spans, cut < text.len())
     }
-}
-
-/// Gives `each` the words of a text in turn.
-fn explain_each<'m, 't>(
-    model: &'m Model,
-    text: &'t str,
-    each: impl FnMut(&bayt_core::WordEvidence<'t>),
-) -> bayt_core::Explanation<'m, 't> {
-    let explanation = model.explain(text);
-    explanation.words.iter().for_each(each);
-    explanation
 }
 
 /// One log score less another. Two impossibilities tie.

@@ -19,6 +19,7 @@ const NAME_LENGTH: usize = 24;
 /// How far a page may enlarge a chart.
 const ZOOM: f64 = 1.25;
 
+#[derive(Debug, Clone)]
 pub struct Chart {
     /// What it shows, for those who cannot see it.
     pub title: String,

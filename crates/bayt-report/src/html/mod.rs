@@ -11,8 +11,10 @@ mod evaluate;
 mod explain;
 mod heat_map;
 mod passage;
+mod scan;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+pub use scan::ScanReport;
 
 use crate::format::Figure;
 use crate::sanitize;

@@ -110,7 +110,11 @@ pub fn pages(name: &str) -> Vec<String> {
     let (labels, long) = ([name, "other"], format!("{name} w0 w1 ").repeat(200));
     let model = model(&labels);
     let why = ExplainReport::new(&model, &long);
+    let mut scans = ScanReport::new(&model);
+    scans.add(name, &long, &model.scan(&long));
     vec![
+        scans.html(),
+        scans.html_fragment(),
         evaluate(&labels).html(&model),
         cv(name, 3).html(),
         compare(name, 2, 1).html(),

@@ -1,0 +1,95 @@
+//! `bayt scan`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bayt_core::Stretch;
+use bayt_corpus::{Columns, ReadOptions, Reader, is_stdout};
+use bayt_eval::Scorer;
+use bayt_report::{ScanReport, counted};
+
+use crate::{
+    input::{self, InputArgs},
+    model_file,
+    results::{Page, Part, Rows},
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bayt scan authors.bayt romance.txt --html romance.html
+  bayt scan authors.bayt plays.csv -o stretches.csv")]
+pub struct Args {
+    /// A model from `bayt train`
+    model: PathBuf,
+    /// A .txt file, which is one text, or rows or a folder of texts, or - for standard input
+    data: PathBuf,
+    /// Where to write the id,start,end,line,label,probability rows [default: -]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write a page with each label's probability along the text, and the text in colour
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Start the file with the mark that Excel needs in order to read UTF-8
+    #[arg(long)]
+    bom: bool,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+/// Each scan holds a curve for every label, so a whole batch of them could fill the memory.
+const TEXTS_AT_ONCE: usize = 256;
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut used = input::inputs([&args.model, &args.data])?;
+    let model = model_file::load(&args.model)?;
+    let options = ReadOptions { whole_texts: true, ..args.input.options() };
+    let mut reader = Reader::open(&args.data, &options, &Columns::prediction())?;
+
+    let stdout_is_free = !args.html.as_deref().is_some_and(is_stdout);
+    let output = args.output.as_deref().or(stdout_is_free.then_some("-".as_ref()));
+    let table = output.map(|path| Rows::create(path, &used, args.bom)).transpose()?;
+    used.extend(args.output.as_deref());
+    let page = Page::create(args.html.as_deref(), &used)?;
+    if let Some(table) = &table {
+        table.header(&["id", "start", "end", "line", "label", "probability"])?;
+    }
+
+    let (labels, mut report) = (Vec::from_iter(model.labels()), ScanReport::new(&model));
+    let cells = |row: &mut Part, (id, stretch): &(&str, Stretch)| {
+        row.text(id);
+        for number in [stretch.words.start, stretch.words.end, stretch.line] {
+            row.count(number as u64);
+        }
+        row.text(labels[stretch.label]);
+        row.number(stretch.probability);
+    };
+    let mut empty = 0;
+    let bar = Rows::progress(table.as_ref(), &reader, "Scanning");
+    input::each_batch(&mut reader, &bar, |batch| {
+        let texts = Vec::from_iter((0..batch.len()).map(|row| batch.untrimmed_text(row)));
+        for (number, texts) in texts.chunks(TEXTS_AT_ONCE).enumerate() {
+            let mut stretches = Vec::new();
+            for (place, scan) in Scorer::new(&model).scan(texts).into_iter().enumerate() {
+                let id = batch.id(number * TEXTS_AT_ONCE + place);
+                if args.html.is_some() {
+                    report.add(id, texts[place], &scan);
+                }
+                empty += u64::from(scan.stretches.is_empty());
+                stretches.extend(scan.stretches.into_iter().map(|stretch| (id, stretch)));
+            }
+            table.iter().try_for_each(|table| table.write_each(&stretches, cells))?;
+        }
+        Ok(())
+    })?;
+    drop(bar);
+
+    if empty > 0 {
+        tracing::warn!(
+            "{}: {} had no word, and so no stretch",
+            reader.name(),
+            counted(empty, "text")
+        );
+    }
+    page.write(|| report.html())?;
+    table.map_or(Ok(()), Rows::commit)
+}

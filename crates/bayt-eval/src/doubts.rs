@@ -1,0 +1,109 @@
+//! Signs that a model is being asked about texts that it was not made for.
+
+use bayt_core::Prediction;
+
+/// What is doubtful about some verdicts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Doubts {
+    /// The verdicts that are only the prior, because the model knew nothing in their text.
+    pub prior_only: u64,
+    /// The row of the first of those.
+    pub first_prior_only: Option<usize>,
+    sample: Strangers,
+}
+
+/// How many of a sample of verdicts are on texts that look like no label.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Strangers {
+    /// The verdicts whose typicality was measured.
+    pub sampled: u64,
+    /// Those for which it is below [`UNUSUAL`].
+    pub atypical: u64,
+}
+
+/// The typicality below which a text is unusual for its label, as one true text in twenty is.
+pub const UNUSUAL: f64 = 0.05;
+
+/// The share of true texts that may be unusual. It is well above one in twenty because the texts
+/// of one work rise and fall together, and new works differ from the held-out ones.
+const TOLERATED: f64 = 0.15;
+/// How seldom true texts may raise the alarm, if they are independent and that often unusual.
+const FALSE_ALARMS: f64 = 0.001;
+/// About how many verdicts of one batch are measured, and the most that count as independent.
+const SAMPLE: u64 = 256;
+/// 2⁶⁴ over the golden ratio. Its multiples spread evenly, and keep step with no pattern of rows.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+impl Doubts {
+    /// Notes the verdict on `row`, of a batch of `rows`. Only an evenly spread few hundred of a
+    /// batch have their typicality measured.
+    pub fn note(&mut self, row: usize, rows: usize, verdict: &Prediction) {
+        let ticket = (row as u64).wrapping_mul(GOLDEN) >> 32;
+        if verdict.is_prior() {
+            self.prior_only += 1;
+            self.first_prior_only.get_or_insert(row);
+        } else if ticket.saturating_mul(rows as u64) < SAMPLE << 32
+            && let Some(typicality) = verdict.typicality()
+        {
+            self.sample.sampled += 1;
+            self.sample.atypical += u64::from(typicality < UNUSUAL);
+        }
+    }
+
+    /// Adds the doubts about later verdicts.
+    pub fn append(&mut self, later: Self) {
+        self.prior_only += later.prior_only;
+        self.first_prior_only = self.first_prior_only.or(later.first_prior_only);
+        self.sample.sampled += later.sample.sampled;
+        self.sample.atypical += later.sample.atypical;
+    }
+
+    /// The sample, if it has far more strangers than chance allows.
+    pub fn strangers(&self) -> Option<Strangers> {
+        let Strangers { sampled, atypical } = self.sample;
+        let n = sampled.min(SAMPLE);
+        (binomial_tail((atypical * n).checked_div(sampled)?, n) < FALSE_ALARMS)
+            .then_some(self.sample)
+    }
+}
+
+/// The chance that at least `k` of `n` texts are unusual, if each is so at the tolerated rate.
+fn binomial_tail(k: u64, n: u64) -> f64 {
+    let (mut term, mut below) = ((1.0 - TOLERATED).powi(n as i32), 0.0);
+    for count in 0..k {
+        below += term;
+        term *= (n - count) as f64 / (count + 1) as f64 * TOLERATED / (1.0 - TOLERATED);
+    }
+    1.0 - below
+}
+
+#[cfg(test)]
+mod tests {
+    use bayt_core::Model;
+
+    use super::*;
+
+    #[test]
+    fn the_alarm_needs_both_a_large_share_and_enough_rows() {
+        let alarm = |(atypical, sampled)| {
+            let sample = Strangers { sampled, atypical };
+            Doubts { sample, ..Doubts::default() }.strangers().is_some()
+        };
+        let quiet = [(0, 0), (3, 3), (9, 20), (50, 256), (200_000, 1_000_000)];
+        let loud = [(4, 4), (10, 20), (64, 256), (250_000, 1_000_000)];
+        assert_eq!((quiet.map(alarm), loud.map(alarm)), ([false; 5], [true; 4]));
+    }
+
+    #[test]
+    fn the_sample_is_small_and_covers_every_stretch_and_phase() {
+        let model = Model::train([("win cash", "spam"), ("lunch at noon", "ham")]).unwrap();
+        let (verdict, rows) = (model.predict("cash"), 100_000);
+        for quarter_of in [|row| row / 25_000, |row| row % 4] as [fn(usize) -> usize; 2] {
+            let mut quarters = [Doubts::default(); 4];
+            (0..rows).for_each(|row| quarters[quarter_of(row)].note(row, rows, &verdict));
+            let sizes = quarters.map(|doubts| doubts.sample.sampled);
+            assert!(sizes.iter().all(|size| size.abs_diff(SAMPLE / 4) <= 4), "{sizes:?}");
+        }
+    }
+}
