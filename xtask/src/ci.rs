@@ -5,7 +5,7 @@ use xshell::cmd;
 
 use crate::corpus::corpora;
 use crate::project::Project;
-use crate::{pipeline, readme};
+use crate::{pipeline, readme, wheel};
 
 pub fn run(project: &Project) -> Result<()> {
     let sh = project.shell()?;
@@ -23,18 +23,19 @@ pub fn run(project: &Project) -> Result<()> {
     cmd!(sh, "cargo doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
 
     pipeline::run(project, &pipeline::Args::default())?;
-    readme::run(project)
+    readme::run(project)?;
+    wheel::run(project)
 }
 
 fn lint_python(project: &Project) -> Result<()> {
     let sh = project.shell()?;
     let bin = project.venv("lint")?;
     let config = project.script("pyproject.toml");
-    let files = cmd!(sh, "git ls-files '*.py'").read()?;
+    let files = cmd!(sh, "git ls-files '*.py' '*.pyi' '*.ipynb'").read()?;
     let files: &Vec<_> = &files.lines().collect();
     cmd!(sh, "{bin}/ruff format --check --config {config} {files...}").run()?;
     cmd!(sh, "{bin}/ruff check --config {config} {files...}").run()?;
-    let typed = files.iter().filter(|file| !file.contains("/tests/"));
+    let typed = files.iter().filter(|file| !file.contains("/tests/") && !file.ends_with(".ipynb"));
     cmd!(sh, "{bin}/mypy --config-file {config} {typed...}").run()?;
     Ok(())
 }

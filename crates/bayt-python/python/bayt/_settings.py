@@ -1,0 +1,70 @@
+"""From the estimator's parameters to the plain values that the native layer takes."""
+
+from collections.abc import Callable, Mapping
+from operator import index
+from typing import Any
+
+from joblib import effective_n_jobs
+
+from . import _columns
+
+
+def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Each setting in its one form, or None for the preset's own. Only their types are checked."""
+    plain = {}
+    for name, (convert, expected) in _FORMS.items():
+        value = parameters[name]
+        try:
+            plain[name] = None if value is None and name != "preset" else convert(value)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{name} must be {expected}, not {value!r}") from error
+    return plain
+
+
+def threads(n_jobs: int | None) -> int:
+    """How many threads to use, or 0 for one on each core."""
+    return 0 if n_jobs is None else int(effective_n_jobs(n_jobs))
+
+
+def _string(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return value
+
+
+def _count(value: Any) -> int:
+    if not 0 < index(value) < 2**63:
+        raise ValueError
+    return index(value)
+
+
+def _lengths(value: Any) -> tuple[int, int]:
+    least, most = value if isinstance(value, tuple | list) else (value, value)
+    return _count(least), _count(most)
+
+
+def _words(value: Any) -> list[str]:
+    if isinstance(value, str):
+        raise TypeError
+    return [word for line in value for word in _string(line).split()]
+
+
+def _priors(value: Any) -> str | dict[str, float]:
+    if isinstance(value, str):
+        return value
+    return {_columns.name(label): float(share) for label, share in dict(value).items()}
+
+
+_LENGTHS = (_lengths, "a length, or a pair of them such as (1, 2)")
+_FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
+    "preset": (_string, "a string"),
+    "alpha": (float, "a number"),
+    "max_features": (_count, "a positive whole number"),
+    "priors": (_priors, "'fitted', 'uniform', or a dict of each label's share"),
+    "variant": (_string, "a string"),
+    "count": (_string, "a string"),
+    "word_ngrams": _LENGTHS,
+    "char_ngrams": _LENGTHS,
+    "stop_words": (_words, "a list of words"),
+    "min_count": (_count, "a positive whole number"),
+}

@@ -1,0 +1,98 @@
+//! From columns to a model.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use bayt_core::{Counts, Model, Preset, Settings, Trainer};
+use bayt_eval::Example;
+
+use crate::column::Column;
+use crate::error::{Exception, Result};
+
+/// What an estimator has learned.
+pub enum Learned {
+    Model(Model),
+    /// The counts of a `partial_fit` that still lack labels, and why they make no model.
+    Counts(Counts, String),
+}
+
+/// The columns to learn from.
+pub struct Rows<'a> {
+    pub texts: &'a Column,
+    pub labels: &'a Column,
+    pub groups: Option<&'a Column>,
+}
+
+impl Learned {
+    pub fn fit(settings: Settings, rows: &Rows, stop: &Arc<AtomicBool>) -> Result<Self> {
+        Ok(Self::Model(rows.teach(settings, stop)?.finish()?))
+    }
+
+    /// Counts rows, on top of any earlier ones.
+    pub fn add(
+        settings: Settings,
+        rows: &Rows,
+        earlier: Option<&Self>,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Self> {
+        let mut trainer = rows.teach(settings, stop)?;
+        match earlier {
+            Some(Self::Model(model)) => trainer.merge(&model.counts()?)?,
+            Some(Self::Counts(counts, _)) => trainer.merge(counts)?,
+            None => {}
+        }
+        Ok(Self::from_counts(trainer.into_counts()?))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Model::from_bytes(bytes.to_vec()).map(Self::Model).or_else(|error| {
+            Ok(Self::from_counts(Counts::from_bytes(bytes.to_vec()).or(Err(error))?))
+        })
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        match self {
+            Self::Model(model) => model.as_bytes(),
+            Self::Counts(counts, _) => counts.as_bytes(),
+        }
+    }
+
+    pub fn labels(&self) -> Vec<&str> {
+        match self {
+            Self::Model(model) => model.labels().collect(),
+            Self::Counts(counts, _) => counts.labels().collect(),
+        }
+    }
+
+    pub fn model(&self) -> Result<&Model> {
+        match self {
+            Self::Model(model) => Ok(model),
+            Self::Counts(_, why) => Err(Exception::value(format!("so far, {why}"))),
+        }
+    }
+
+    /// The model if it tuned itself. To sum up a `classic` one would read all its counts.
+    pub fn tuned(&self) -> Option<&Model> {
+        self.model().ok().filter(|model| model.settings().preset != Preset::Classic)
+    }
+
+    fn from_counts(counts: Counts) -> Self {
+        match counts.clone().into_model() {
+            Ok(model) => Self::Model(model),
+            Err(why) => Self::Counts(counts, why.to_string()),
+        }
+    }
+}
+
+impl Rows<'_> {
+    fn teach(&self, settings: Settings, stop: &Arc<AtomicBool>) -> Result<Trainer> {
+        let mut trainer = Trainer::new(settings)?;
+        trainer.stop_on(Arc::clone(stop));
+        let (mut texts, labels) = (self.texts.strings(None)?, self.labels.strings(None)?);
+        // The command's reader trims them, and the same rows must give the same bytes.
+        texts.iter_mut().for_each(|text| *text = text.trim());
+        let groups = self.groups.map(|groups| groups.strings(Some(""))).transpose()?;
+        bayt_eval::teach(&mut trainer, Example::zip(&texts, &labels, groups.as_deref())?)?;
+        Ok(trainer)
+    }
+}

@@ -1,0 +1,23 @@
+//! The native half of the Python package: columns in, bayt's results out.
+//!
+//! It holds no logic that the command would need too. It knows labels only by their names, in the
+//! model's order; `python/bayt` gives them back their types and scikit-learn's order.
+
+mod arrow;
+mod batch;
+mod column;
+mod error;
+mod learned;
+mod model;
+mod settings;
+mod threads;
+
+/// Private to the `bayt` package.
+#[pyo3::pymodule(name = "_native")]
+mod native {
+    #[pymodule_export]
+    use crate::{column::Column, model::Model};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
