@@ -76,6 +76,7 @@ fn only_strangers_raise_the_alarm() {
 
     let explain = |author| folder.ok(&format!("explain a.bayt '{}'", line(author, 7000)));
     assert!(explain("duck").starts_with("None of these"));
+    assert!(folder.ok("explain a.bayt سلام").starts_with("None of these"));
     assert!(explain("king").starts_with("Verdict: king"));
     assert_has(&explain("king"), "Typicality 0.");
 }

@@ -46,6 +46,7 @@ fn cv_writes_predictions_that_compare_scores_alike() {
         serde_json::from_str::<Value>(&compared).unwrap()["agreed"],
         cv["pooled"]["correct"]
     );
+    folder.ok(r#"compare a.csv a.csv --truth "$SAMPLE""#);
     assert_has(&folder.text("a.html"), "Confusion matrix");
 
     let rows = folder.ok("cv train.csv --folds 2 --by poem --preset classic -o -");

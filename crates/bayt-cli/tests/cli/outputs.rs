@@ -12,6 +12,8 @@ fn a_bad_last_row_leaves_the_old_file() {
         "train bad.csv -o old --preset classic",
         "predict m.bayt bad.csv -o old",
         "evaluate m.bayt bad.csv --html old",
+        "scan m.bayt bad.csv -o old --html new",
+        "cv bad.csv -o old --html new",
         "split bad.csv --train old --test new",
         "compare bad.csv test.csv -o old --html new",
     ] {
@@ -48,6 +50,10 @@ fn no_output_replaces_an_input() {
         "compare test.csv test.csv --truth train.csv -o train.csv",
         "compare test.csv test.csv -o a.csv --html a.csv",
         "merge m.bayt -o m.bayt",
+        "cv train.csv -o train.csv",
+        "cv train.csv -o a.csv --html a.csv",
+        "scan m.bayt test.csv --html test.csv",
+        "explain m.bayt - --html test.csv < test.csv",
     ] {
         folder.fails(words, "would overwrite");
     }

@@ -134,7 +134,11 @@ impl<'a> ExplainReport<'a> {
 
     /// Whether the text is too unlike its label for a verdict.
     pub(crate) fn is_stranger(&self) -> bool {
-        self.known && self.typicality.is_some_and(|typicality| typicality < STRANGER)
+        self.is_below(STRANGER)
+    }
+
+    fn is_below(&self, level: f64) -> bool {
+        self.n_words > 0 && self.typicality.is_some_and(|typicality| typicality < level)
     }
 
     pub(crate) fn is_long(&self) -> bool {
@@ -144,8 +148,12 @@ impl<'a> ExplainReport<'a> {
     /// The finding in one line.
     pub(crate) fn headline(&self) -> String {
         let (label, sure) = (fence(self.verdict().label), percent(self.verdict().posterior));
-        if self.is_stranger() {
+        if self.is_stranger() && !self.known {
+            "None of these: the text has nothing in common with any label".into()
+        } else if self.is_stranger() {
             format!("None of these: the text is unlike even the nearest label, {label}")
+        } else if self.is_below(UNUSUAL) {
+            format!("Perhaps none of these: the text is unusual for the nearest label, {label}")
         } else {
             format!("Verdict: {label} ({sure})")
         }
@@ -167,10 +175,8 @@ impl<'a> ExplainReport<'a> {
             Some("The model knows nothing in this text: this is only the prior.")
         } else if self.verdict().score == f64::NEG_INFINITY {
             Some("Every label is impossible, so this is a tie. Try smoothing.")
-        } else if self.is_stranger() {
-            Some("The figures below assume that one of the labels is right.")
-        } else if self.typicality.is_some_and(|typicality| typicality < UNUSUAL) {
-            Some("That is unusual: the true label may be none of the model's.")
+        } else if self.is_below(UNUSUAL) {
+            Some("The probabilities assume that one of the model's labels is right.")
         } else {
             None
         }

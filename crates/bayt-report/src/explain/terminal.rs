@@ -66,7 +66,7 @@ impl ExplainReport<'_> {
         let numbers = ["Log odds", "Share"].into_iter().chain(long.then_some("Times")).map(right);
         let last = ["Favours"].into_iter().chain(bars.then_some("")).map(left);
         let mut table = Table::new([left("Word")].into_iter().chain(numbers).chain(last));
-        for &Total { ref word, count: times, evidence } in words {
+        for &Total { ref word, count: times, evidence, .. } in words {
             let share = all.is_finite().then(|| portion(evidence, all));
             let side = if evidence > 0.0 { verdict } else { rival };
             let side = if evidence == 0.0 { "neither" } else { side.label };

@@ -17,11 +17,14 @@ pub struct Totals {
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Total {
-    /// As it was first typed, or in lower case if it ever was.
+    /// Its usual spelling.
     pub word: String,
     pub count: u64,
     /// What it adds to the verdict's lead.
     pub evidence: f64,
+    /// The lead of that spelling, in Boyer and Moore's vote for a majority.
+    #[serde(skip)]
+    votes: u64,
 }
 
 impl Totals {
@@ -30,11 +33,12 @@ impl Totals {
         if let Some(total) = self.words.get_mut(&lower) {
             total.count += 1;
             total.evidence += evidence;
-            if word == lower {
-                total.word = lower;
+            if total.votes == 0 {
+                word.clone_into(&mut total.word);
             }
+            total.votes = if total.word == word { total.votes + 1 } else { total.votes - 1 };
         } else if self.words.len() < MAX_WORDS {
-            self.words.insert(lower, Total { word: word.to_owned(), count: 1, evidence });
+            self.words.insert(lower, Total { word: word.to_owned(), count: 1, evidence, votes: 1 });
         } else {
             self.rare += evidence;
         }
@@ -66,5 +70,25 @@ impl Totals {
             b.evidence.abs().total_cmp(&a.evidence.abs()).then_with(|| a.word.cmp(&b.word))
         });
         words
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_summed_in_any_case_and_spelled_as_it_usually_is() {
+        let mut totals = Totals::default();
+        "THE i the I The I the the".split(' ').for_each(|word| totals.add(word, 0.5));
+        let words = totals.strongest(9).into_iter().map(|it| (it.word.as_str(), it.evidence));
+        assert!(words.eq([("the", 2.5), ("I", 1.5)]));
+    }
+
+    #[test]
+    fn words_past_the_bound_still_count_in_the_rest() {
+        let mut totals = Totals::default();
+        (0..MAX_WORDS + 10).for_each(|n| totals.add(&n.to_string(), 1.0));
+        assert_eq!((totals.words.len(), totals.rest(10)), (MAX_WORDS, (None, MAX_WORDS as f64)));
     }
 }

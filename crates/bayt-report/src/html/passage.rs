@@ -9,7 +9,7 @@ use crate::sanitize;
 
 /// Keeps the text's own line breaks, and gives each line its own direction.
 const PASSAGE: &str = "white-space:pre-wrap;unicode-bidi:plaintext;text-align:start;\
-    overflow-wrap:anywhere;font-size:1.1em;line-height:1.9;margin:.3em 0";
+    overflow-wrap:anywhere;font-size:1.1em;line-height:1.75;margin:.3em 0";
 
 pub fn passage(content: Markup) -> Markup {
     html! { p dir="auto" style=(PASSAGE) { (content) } }
