@@ -50,7 +50,7 @@ def train(
     with tempfile.TemporaryDirectory() as folder:
         # Caching trains the shards side by side; the driver then holds one at a time.
         shards = read(spark, data, *columns).mapPartitions(count).cache()
-        paths = [Path(folder, f"{number}.bayt") for number in range(shards.count())]
+        paths = [Path(folder, f"{number}.shard") for number in range(shards.count())]
         for path, shard in zip(paths, shards.toLocalIterator(), strict=True):
             path.write_bytes(shard)
         subprocess.check_call(["bayt", "merge", *paths, "-o", model])
