@@ -4,8 +4,8 @@ use std::{io::Write, path::Path};
 
 use flate2::{Compression, write::GzEncoder};
 
-use super::workbook::{END_NUMBER, END_ROW, END_TEXT, Workbook};
-use crate::{ErrorKind, Format, Output, Result, error::InFile, format::extension, formula};
+use super::workbook::Workbook;
+use crate::{ErrorKind, Format, Output, Result, RowEncoder, error::InFile, format::extension};
 
 /// Writes a table, whole or not at all.
 ///
@@ -71,14 +71,9 @@ impl TableWriter {
 
     /// An empty encoder for this table. Any thread may make and fill its own.
     pub fn encoder(&self) -> RowEncoder {
-        RowEncoder(match self.form {
-            Form::Delimited { delimiter, .. } => Encoded::Delimited(Box::new(
-                csv::WriterBuilder::new()
-                    .delimiter(delimiter)
-                    .flexible(true)
-                    .from_writer(Vec::new()),
-            )),
-            Form::Workbook(_) => Encoded::Workbook(Vec::new()),
+        RowEncoder::new(match self.form {
+            Form::Delimited { delimiter, .. } => Some(delimiter),
+            Form::Workbook(_) => None,
         })
     }
 
@@ -111,80 +106,6 @@ impl TableWriter {
                 Ok(output)
             }
             Form::Workbook(book) => book.finish().in_file(&self.name),
-        }
-    }
-}
-
-/// Encodes rows in memory, for [`TableWriter::write`].
-#[derive(Debug)]
-pub struct RowEncoder(Encoded);
-
-#[derive(Debug)]
-enum Encoded {
-    Delimited(Box<csv::Writer<Vec<u8>>>),
-    Workbook(Vec<u8>),
-}
-
-const IN_MEMORY: &str = "writing to memory cannot fail";
-
-impl RowEncoder {
-    /// Adds a text. In delimited text, one that a spreadsheet would run as a formula gains a
-    /// leading `'`. A workbook marks it as text instead.
-    pub fn cell(&mut self, cell: &str) {
-        if formula::is_formula(cell) && matches!(self.0, Encoded::Delimited(_)) {
-            self.verbatim(&format!("{}{cell}", formula::GUARD));
-        } else {
-            self.verbatim(cell);
-        }
-    }
-
-    /// Adds a number, in the shortest digits that read back as the same one.
-    pub fn number(&mut self, value: f64) {
-        let end = if value.is_finite() { END_NUMBER } else { END_TEXT };
-        self.add(zmij::Buffer::new().format(value), end);
-    }
-
-    /// Adds a whole number.
-    pub fn count(&mut self, value: u64) {
-        self.add(itoa::Buffer::new().format(value), END_NUMBER);
-    }
-
-    /// Ends the row.
-    pub fn end_row(&mut self) {
-        match &mut self.0 {
-            Encoded::Delimited(csv) => csv.write_record(None::<&[u8]>).expect(IN_MEMORY),
-            Encoded::Workbook(bytes) => bytes.push(END_ROW),
-        }
-    }
-
-    /// Adds a whole row of texts.
-    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
-        cells.into_iter().for_each(|cell| self.cell(cell.as_ref()));
-        self.end_row();
-    }
-
-    /// The encoded rows.
-    pub fn into_bytes(self) -> Vec<u8> {
-        match self.0 {
-            Encoded::Delimited(csv) => csv.into_inner().expect(IN_MEMORY),
-            Encoded::Workbook(bytes) => bytes,
-        }
-    }
-
-    /// Adds a row that is copied, not composed, and so is not guarded.
-    pub(crate) fn verbatim_row<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
-        cells.for_each(|cell| self.verbatim(cell));
-        self.end_row();
-    }
-
-    fn verbatim(&mut self, cell: &str) {
-        self.add(cell, END_TEXT);
-    }
-
-    fn add(&mut self, cell: &str, end: u8) {
-        match &mut self.0 {
-            Encoded::Delimited(csv) => csv.write_field(cell).expect(IN_MEMORY),
-            Encoded::Workbook(bytes) => bytes.extend(cell.bytes().chain([end])),
         }
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use bayt_corpus::{Columns, Reader};
+use bayt_corpus::{Columns, Reader, TableWriter};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use crate::{Folder, drain, formats, join::join, open, options, output::write_table, read_as};
@@ -29,6 +29,17 @@ proptest! {
         write_table(&folder.path(name), false, texts.iter().map(|text| ["i", text, "x"])).unwrap();
         let reader = Reader::open(folder.path(name), &options(""), &Columns::evaluation()).unwrap();
         prop_assert_eq!(drain(reader).unwrap(), texts.iter().map(|text| ["i", text.trim(), "x"]).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn rows_are_written_as_the_csv_crate_writes_them(rows in vec(vec(awkward(3), 0..4), 0..5)) {
+        let mut ours = TableWriter::create("-", &[""; 0], false).unwrap().encoder();
+        let mut twin = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+        for row in &rows {
+            ours.row(row);
+            twin.write_record(row).unwrap();
+        }
+        prop_assert_eq!(ours.into_bytes(), twin.into_inner().unwrap());
     }
 
     #[test]
