@@ -3,7 +3,6 @@
 use std::{
     io::{self, IsTerminal},
     path::{Path, PathBuf},
-    sync::Mutex,
 };
 
 use anyhow::Result;
@@ -15,11 +14,12 @@ use crate::input;
 
 /// A table that is being written.
 pub struct Rows {
-    writer: Mutex<TableWriter>,
+    writer: TableWriter,
     on_screen: bool,
 }
 
 /// Some of a table's rows. Any thread may fill its own.
+#[derive(Clone)]
 pub struct Part {
     encoder: RowEncoder,
     on_screen: bool,
@@ -29,13 +29,12 @@ pub struct Part {
 pub struct Page(Option<Output>);
 
 const ROWS_A_PART: usize = 256;
-const UNPOISONED: &str = "a panic ends the program";
 
 impl Rows {
     /// Prepares to write `path`, which must not be one of `used`.
     pub fn create(path: &Path, used: &[&Path], bom: bool) -> Result<Self> {
         let on_screen = is_stdout(path) && io::stdout().is_terminal();
-        Ok(Self { writer: Mutex::new(TableWriter::create(path, used, bom)?), on_screen })
+        Ok(Self { writer: TableWriter::create(path, used, bom)?, on_screen })
     }
 
     /// A progress bar for the reader, unless it would get in among a table's rows on a terminal.
@@ -45,37 +44,41 @@ impl Rows {
     }
 
     /// Writes the columns' names.
-    pub fn header(&self, names: &[impl AsRef<str>]) -> Result<()> {
-        self.write_each(&[names], |row, names| {
-            names.iter().for_each(|name| row.text(name.as_ref()))
-        })
+    pub fn header(&mut self, names: &[impl AsRef<str>]) -> Result<()> {
+        self.write_each([names], |row, names| names.iter().for_each(|name| row.text(name.as_ref())))
     }
 
     /// An empty part.
     pub fn part(&self) -> Part {
-        Part { encoder: self.writer.lock().expect(UNPOISONED).encoder(), on_screen: self.on_screen }
+        Part { encoder: self.writer.encoder(), on_screen: self.on_screen }
     }
 
     /// Appends a part.
-    pub fn write(&self, part: Part) -> Result<()> {
-        Ok(self.writer.lock().expect(UNPOISONED).write(&part.encoder.into_bytes())?)
+    pub fn write(&mut self, part: Part) -> Result<()> {
+        Ok(self.writer.write(&part.encoder.into_bytes())?)
     }
 
     /// Appends a row for each item, with the cells that `fill` adds.
-    pub fn write_each<T>(&self, items: &[T], fill: impl Fn(&mut Part, &T)) -> Result<()> {
-        items.chunks(ROWS_A_PART).try_for_each(|items| {
-            let mut part = self.part();
-            for item in items {
-                fill(&mut part, item);
-                part.end_row();
+    pub fn write_each<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        fill: impl Fn(&mut Part, T),
+    ) -> Result<()> {
+        let mut part = self.part();
+        for (number, item) in (1..).zip(items) {
+            fill(&mut part, item);
+            part.end_row();
+            if number % ROWS_A_PART == 0 {
+                self.write(part)?;
+                part = self.part();
             }
-            self.write(part)
-        })
+        }
+        self.write(part)
     }
 
     /// Puts the finished file in place.
     pub fn commit(self) -> Result<()> {
-        Ok(self.writer.into_inner().expect(UNPOISONED).commit()?)
+        Ok(self.writer.commit()?)
     }
 }
 

@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut warnings = Warnings::default();
     warnings.add(validation.doubts, |row| lines[row]);
     warnings.of_priors(&data, &args.by);
-    if let Some(table) = table {
+    if let Some(mut table) = table {
         table.header(&["id", "label", "probability", "truth", "fold"])?;
         table.write_each(&validation.verdicts, |row, verdict| {
             let example = examples[verdict.row];

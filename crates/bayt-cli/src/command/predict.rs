@@ -67,13 +67,13 @@ pub fn run(args: &Args) -> Result<()> {
     let options = ReadOptions { live: true, ..args.input.options() };
     let mut reader = Reader::open(&args.data, &options, &columns)?;
 
-    let table = Rows::create(&args.output, &inputs, args.bom)?;
+    let mut table = Rows::create(&args.output, &inputs, args.bom)?;
     table.header(&args.header(&model))?;
 
     let (file, scorer) = (reader.name().to_owned(), Scorer::new(&model));
     let by = args.by.as_deref().map(|column| By { file: &file, column });
     let mut groups = by.map(|by| Grouped::new(scorer, by, args.keep.len()));
-    let mut warnings = Warnings::default();
+    let (blank, mut warnings) = (table.part(), Warnings::default());
     let bar = Rows::progress(Some(&table), &reader, "Labelling");
     input::each_batch(&mut reader, &bar, |batch| {
         if let Some(groups) = &mut groups {
@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<()> {
             part.end_row();
         };
         let texts = Vec::from_iter((0..batch.len()).map(|row| batch.text(row)));
-        let doubts = scorer.stream(&texts, || table.part(), add, |_, part| table.write(part))?;
+        let doubts = scorer.stream(&texts, || blank.clone(), add, |_, part| table.write(part))?;
         warnings.add(doubts, |row| batch.line(row));
         Ok(())
     })?;

@@ -47,10 +47,10 @@ pub fn run(args: &Args) -> Result<()> {
 
     let stdout_is_free = !args.html.as_deref().is_some_and(is_stdout);
     let output = args.output.as_deref().or(stdout_is_free.then_some("-".as_ref()));
-    let table = output.map(|path| Rows::create(path, &used, args.bom)).transpose()?;
+    let mut table = output.map(|path| Rows::create(path, &used, args.bom)).transpose()?;
     used.extend(args.output.as_deref());
     let page = Page::create(args.html.as_deref(), &used)?;
-    if let Some(table) = &table {
+    if let Some(table) = &mut table {
         table.header(&["id", "start", "end", "line", "label", "probability"])?;
     }
 
@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
                 empty += u64::from(scan.stretches.is_empty());
                 stretches.extend(scan.stretches.into_iter().map(|stretch| (id, stretch)));
             }
-            table.iter().try_for_each(|table| table.write_each(&stretches, cells))?;
+            table.iter_mut().try_for_each(|table| table.write_each(&stretches, cells))?;
         }
         Ok(())
     })?;

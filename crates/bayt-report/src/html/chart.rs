@@ -61,7 +61,11 @@ impl Chart {
             svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
                 viewBox={ "0 0 " (width) " " (height) } style=[style] role="img"
                 aria-label=(sanitize(&self.title)) font-family=(FONTS) font-size="12"
-                fill="currentColor" { (self.marks) }
+                fill="currentColor" {
+                // A viewer's own background may be black, as the text of a saved chart is.
+                @if style.is_none() { rect width=(width) height=(height) fill="white" {} }
+                (self.marks)
+            }
         }
     }
 }
