@@ -94,13 +94,13 @@ fn difference(joined: &Joined, row: usize) -> Difference {
     Difference { id: joined.id(row).to_owned(), a, b, truth, text }
 }
 
-fn write_differences(joined: &Joined, table: Rows) -> Result<()> {
+fn write_differences(joined: &Joined, mut table: Rows) -> Result<()> {
     let has_truth = joined.truth.is_some();
     let optional = [has_truth.then_some("truth"), joined.has_text().then_some("text")];
     table.header(&Vec::from_iter(
         ["id", "a", "b"].into_iter().chain(optional.into_iter().flatten()),
     ))?;
-    table.write_each(&Vec::from_iter(differing(joined)), |cells, &row| {
+    table.write_each(differing(joined), |cells, row| {
         let Difference { id, a, b, truth, text } = difference(joined, row);
         let labels = [a, b].into_iter().chain(has_truth.then_some(truth));
         let row = [id].into_iter().chain(labels.map(Option::unwrap_or_default)).chain(text);
