@@ -113,5 +113,7 @@ fn a_whole_file_can_be_one_text() {
     };
     assert_eq!(read("a.txt", file), [["a.txt", file.trim(), ""]]);
     assert_eq!(read("<stdin>", "a\nb\n"), [["<stdin>", "a\nb", ""]]);
+    assert_eq!(read("a.txt", "a\rb\r\nc")[0][1], "a\nb\r\nc");
+    assert_eq!(read("a.txt", "__label__x a\n__label__y b\n").len(), 2);
     assert_eq!(read("a.csv", "text\na\nb\n").len(), 2);
 }

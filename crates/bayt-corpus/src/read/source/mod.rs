@@ -182,13 +182,13 @@ fn open_text(
         Some(Format::Text) => documents::open_one(text, request),
         Some(Format::Tsv) => delimited::open(text, b'\t', false, request),
         Some(_) => delimited::open(text, b',', false, request),
+        None if lines::is_fasttext(text.pending()) && !names_columns => {
+            lines::open(text, true, request)
+        }
         None if is_txt && options.whole_texts && !names_columns => {
             documents::open_one(text, request)
         }
         None if json::is_json(text.pending()) => json::open(text, request),
-        None if lines::is_fasttext(text.pending()) && !names_columns => {
-            lines::open(text, true, request)
-        }
         None => delimited::open(text, b',', is_txt || request.name == STDIN, request),
     }
 }

@@ -3,7 +3,7 @@
 use std::{io::Read, time::Duration};
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
-use memchr::{memchr2, memchr2_iter, memrchr2};
+use memchr::{memchr, memchr2, memchr2_iter, memrchr2};
 
 use super::{Stream, pump::Pump};
 use crate::{Encoding, ErrorKind, MAX_TEXT_BYTES, Result, error::InFile, read::grid::Grid};
@@ -148,7 +148,7 @@ impl Text {
         Ok((!block.is_empty()).then_some((block, first)))
     }
 
-    /// All of the text, as one cell.
+    /// All of the text, as one cell. A lone CR becomes LF, which is what others count as a line end.
     pub fn into_string(mut self) -> Result<String> {
         while !self.ended {
             self.pull(Duration::MAX)?;
@@ -156,7 +156,15 @@ impl Text {
                 return Err(ErrorKind::TooLong.of(&self.name));
             }
         }
-        Ok(self.pending)
+        let mut bytes = self.pending.into_bytes();
+        let mut from = 0;
+        while let Some(at) = memchr(b'\r', &bytes[from..]).map(|offset| from + offset) {
+            from = at + 1;
+            if bytes.get(from) != Some(&b'\n') {
+                bytes[at] = b'\n';
+            }
+        }
+        Ok(String::from_utf8(bytes).expect("only ASCII was changed"))
     }
 
     fn fill_to(&mut self, bytes: usize, patience: Duration) -> Result<()> {
