@@ -122,20 +122,13 @@ impl Model {
         &self,
         py: Python<'py>,
         texts: &Column,
+        log: bool,
         threads: usize,
     ) -> Result<Array<'py>> {
         let width = self.learned.model()?.labels().len();
-        self.score(py, texts, width, threads, |scorer, texts| Ok(scorer.probabilities(texts)))
-    }
-
-    fn log_probabilities<'py>(
-        &self,
-        py: Python<'py>,
-        texts: &Column,
-        threads: usize,
-    ) -> Result<Array<'py>> {
-        let width = self.learned.model()?.labels().len();
-        self.score(py, texts, width, threads, |scorer, texts| Ok(scorer.log_probabilities(texts)))
+        self.score(py, texts, width, threads, |scorer, texts| {
+            Ok(if log { scorer.log_probabilities(texts) } else { scorer.probabilities(texts) })
+        })
     }
 
     fn typicality<'py>(

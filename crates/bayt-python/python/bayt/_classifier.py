@@ -147,13 +147,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Column) -> Floats:
         """A row of probabilities for each text, with a column for each of `classes_`."""
-        rows = self._fitted().probabilities(_columns.texts(X), threads(self.n_jobs))
-        return self._by_class(rows, 0.0)
+        return self._probabilities(X, log=False)
 
     def predict_log_proba(self, X: Column) -> Floats:
         """The logarithms of `predict_proba`, which stay exact where that rounds to 0."""
-        rows = self._fitted().log_probabilities(_columns.texts(X), threads(self.n_jobs))
-        return self._by_class(rows, -np.inf)
+        return self._probabilities(X, log=True)
 
     def predict_groups(self, X: Column, groups: Column) -> dict[Any, Verdict]:
         """One verdict on all the texts of each group, such as a poem, in the order met."""
@@ -251,6 +249,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if "_model" not in vars(self):
             raise NotFittedError("this Classifier is not fitted yet; call fit first")
         return self._model
+
+    def _probabilities(self, X: Column, log: bool) -> Floats:
+        rows = self._fitted().probabilities(
+            _columns.texts(X), log, threads(self.n_jobs)
+        )
+        return self._by_class(rows, -np.inf if log else 0.0)
 
     def _label(self, at: int) -> Any:
         return self.classes_.item(at if self._places is None else self._places[at])
