@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 use memchr::memmem;
 use serde::{
     Deserialize, Deserializer,
-    de::{MapAccess, Visitor},
+    de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor},
 };
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
 
 use super::{
     Opened, Request, Source,
@@ -40,9 +40,9 @@ pub(super) fn is_json(text: &str) -> bool {
 
 pub(super) fn open(mut text: Text, request: &Request) -> Result<Opened> {
     let (mut keys, mut nested) = (IndexSet::new(), false);
-    let survey = read_objects(&mut text, false, |object, _| {
-        for (key, value) in &object.0 {
-            nested |= is_nested(value);
+    let survey = read_objects(&mut text, false, &[], |object, _| {
+        for (key, value) in &object {
+            nested |= value.is_nested();
             if !keys.contains(&*key.0) {
                 keys.insert(key.0.to_string());
             }
@@ -63,21 +63,22 @@ impl Source for Json {
     fn next_grid(&mut self) -> Result<Option<Grid>> {
         let (mut grid, layout) = (Grid::default(), &self.layout);
         let mut row = Vec::new();
-        let end = read_objects(&mut self.text, self.in_array, |object, line| {
+        let texts = Vec::from_iter(layout.text.iter().map(|&column| &*layout.names[column]));
+        let end = read_objects(&mut self.text, self.in_array, &texts, |object, line| {
             row.clear();
             row.resize(layout.width, None);
-            for (Key(key), value) in object.0 {
+            for (Key(key), value) in object {
                 let Some(column) = layout.names.iter().position(|name| *name == key) else {
                     if self.all {
                         return Err(ErrorKind::LateKey(key.into()));
                     }
                     continue;
                 };
-                if is_nested(value) && layout.is_text_or_id(column) {
+                if value.is_nested() && layout.is_text_or_id(column) {
                     return Err(ErrorKind::Nested(key.into()));
                 }
                 let cell =
-                    to_text(value).ok_or_else(|| ErrorKind::HalfCharacter(key.to_string()))?;
+                    value.to_text().ok_or_else(|| ErrorKind::HalfCharacter(key.to_string()))?;
                 if row[column].replace(Span::append(&mut grid.buffer, &cell)).is_some() {
                     return Err(ErrorKind::RepeatedKey(key.into()));
                 }
@@ -110,6 +111,7 @@ struct Place {
 fn read_objects(
     text: &mut Text,
     in_array: bool,
+    texts: &[&str],
     mut visit: impl FnMut(Object, u64) -> Result<(), ErrorKind>,
 ) -> Result<Option<Place>> {
     text.fill()?;
@@ -127,14 +129,14 @@ fn read_objects(
             if place.at == block.len() || (place.at >= Text::MAX_BLOCK && end.is_some()) {
                 break None;
             }
-            let mut objects = serde_json::Deserializer::from_str(&block[place.at..]).into_iter();
-            match objects.next() {
-                Some(Ok(object)) => {
+            let mut parser = serde_json::Deserializer::from_str(&block[place.at..]);
+            match (Members { texts }).deserialize(&mut parser) {
+                Ok(object) => {
                     visit(object, place.line).map_err(|kind| kind.at(&text.name, place.line))?
                 }
-                other => break other.and_then(Result::err),
+                Err(error) => break Some(error),
             }
-            place.advance(block, objects.byte_offset());
+            place.advance(block, parser.into_iter::<IgnoredAny>().byte_offset());
             end = Some(Place { ..place });
         };
         let Place { at, line, .. } = place;
@@ -144,6 +146,7 @@ fn read_objects(
             Some(error) if text.ended || !error.is_eof() => {
                 let row = &block[at..line_end(block, at).0];
                 let cause = error.to_string().split(" at line ").next().unwrap_or("").to_owned();
+                let cause = cause.replace("unexpected end of", "lone surrogate in");
                 return Err(ErrorKind::Json { start: row.to_owned(), cause }.at(&text.name, line));
             }
             _ if !text.ended => text.grow()?,
@@ -190,48 +193,75 @@ fn without_nan(json: &str) -> Option<String> {
     Some(mended)
 }
 
-fn is_nested(value: &RawValue) -> bool {
-    value.get().starts_with(['[', '{'])
-}
-
-/// A value as a cell. Lists and objects stay JSON. `None` for a string with a lone surrogate.
-fn to_text(value: &RawValue) -> Option<Cow<'_, str>> {
-    let raw = value.get();
-    Some(match raw.as_bytes()[0] {
-        b'"' if raw.contains('\\') => Cow::Owned(serde_json::from_str(raw).ok()?),
-        b'"' => raw[1..raw.len() - 1].into(),
-        b'n' => "".into(),
-        // pandas turns whole numbers into floats when one is missing, and 1.0 must stay "1".
-        b'-' | b'0'..=b'9' if raw.contains(['.', 'e', 'E']) => {
-            raw.parse::<f64>().map_or(raw.into(), |number| number.to_string().into())
-        }
-        _ => raw.into(),
-    })
-}
-
-/// An object's members in order, with their values unparsed.
-struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
+/// An object's members, in order.
+type Object<'a> = Vec<(Key<'a>, Member<'a>)>;
 
 #[derive(Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'a> Deserialize<'a> for Object<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
+enum Member<'a> {
+    String(String),
+    /// Any value as it was written, which keeps every digit of a long id.
+    Json(Cow<'a, str>),
+}
+
+impl Member<'_> {
+    fn is_nested(&self) -> bool {
+        matches!(self, Self::Json(json) if json.starts_with(['[', '{']))
+    }
+
+    /// Lists and objects stay JSON. `None` for a string with a lone surrogate.
+    fn to_text(&self) -> Option<Cow<'_, str>> {
+        let json = match self {
+            Self::String(text) => return Some(text.into()),
+            Self::Json(json) => &**json,
+        };
+        Some(match json.as_bytes()[0] {
+            b'"' if json.contains('\\') => Cow::Owned(serde_json::from_str(json).ok()?),
+            b'"' => json[1..json.len() - 1].into(),
+            b'n' => "".into(),
+            // pandas turns whole numbers into floats when one is missing, and 1.0 must stay "1".
+            b'-' | b'0'..=b'9' if json.contains(['.', 'e', 'E']) => {
+                json.parse::<f64>().map_or(json.into(), |number| number.to_string().into())
+            }
+            _ => json.into(),
+        })
     }
 }
 
-impl<'a> Visitor<'a> for Object<'a> {
-    type Value = Self;
+/// Reads an [`Object`]. The values under `texts` are parsed at once, as they are most of the
+/// file, and would otherwise be scanned twice.
+struct Members<'t> {
+    texts: &'t [&'t str],
+}
+
+impl<'a> DeserializeSeed<'a> for Members<'_> {
+    type Value = Object<'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, parser: D) -> Result<Object<'a>, D::Error> {
+        parser.deserialize_map(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'_> {
+    type Value = Object<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<Self, A::Error> {
-        while let Some(member) = members.next_entry()? {
-            self.0.push(member);
+    fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<Object<'a>, A::Error> {
+        let mut object = Vec::new();
+        while let Some(key) = members.next_key::<Key>()? {
+            let member = match self.texts.contains(&&*key.0) {
+                true => match members.next_value()? {
+                    Value::String(text) => Member::String(text),
+                    other => Member::Json(other.to_string().into()),
+                },
+                false => Member::Json(members.next_value::<&RawValue>()?.get().into()),
+            };
+            object.push((key, member));
         }
-        Ok(self)
+        Ok(object)
     }
 }
