@@ -175,6 +175,9 @@ struct Tally<'e, 'a> {
     verdicts: Vec<HeldOut<'a>>,
 }
 
+/// Some verdicts, and for each a probability of every label.
+type Part<'a> = (Vec<HeldOut<'a>>, Vec<f64>);
+
 impl<'e, 'a> Tally<'e, 'a> {
     fn new(examples: &'e [Example<'a>]) -> Result<Self> {
         let mut labels = BTreeSet::new();
@@ -188,35 +191,37 @@ impl<'e, 'a> Tally<'e, 'a> {
         let (examples, labels, fold) = (self.examples, &self.labels, self.folds.len());
         let columns =
             Vec::from_iter(model.labels().map(|own| labels.partition_point(|&l| l < own)));
-        let widen = |row: usize, verdict: &Prediction| {
-            let mut probabilities = vec![0.0; labels.len()];
-            columns.iter().zip(verdict.probabilities()).for_each(|(&at, p)| probabilities[at] = p);
-            let chosen = columns[verdict.label_index()];
-            let (label, probability) = (labels[chosen], probabilities[chosen]);
-            (HeldOut { row, fold, label, probability, is_prior: verdict.is_prior() }, probabilities)
+        let keep = |(verdicts, all): &mut Part<'a>, at: usize, verdict: &Prediction| {
+            let (start, chosen) = (all.len(), columns[verdict.label_index()]);
+            all.resize(start + labels.len(), 0.0);
+            columns.iter().zip(verdict.probabilities()).for_each(|(&at, p)| all[start + at] = p);
+            let (label, probability) = (labels[chosen], all[start + chosen]);
+            let is_prior = verdict.is_prior();
+            verdicts.push(HeldOut { row: rows[at], fold, label, probability, is_prior });
         };
         let mut own = Evaluator::new(labels)?.without_roc_auc();
-        let mut count = |(verdict, probabilities): (HeldOut<'a>, Vec<f64>)| {
-            let outcome = Outcome { actual: examples[verdict.row].label, predicted: verdict.label };
-            self.verdicts.push(verdict);
-            own.add(outcome, &probabilities)?;
-            self.pooled.add(outcome, &probabilities)
+        let mut count = |(verdicts, all): Part<'a>| {
+            for (verdict, probabilities) in verdicts.iter().zip(all.chunks(labels.len())) {
+                let actual = own.code(examples[verdict.row].label);
+                let outcome = Outcome { actual, predicted: own.code(verdict.label) };
+                own.add_coded(outcome, probabilities)?;
+                self.pooled.add_coded(outcome, probabilities)?;
+            }
+            self.verdicts.extend(verdicts);
+            Ok::<_, Error>(())
         };
 
-        let (scorer, texts) =
-            (Scorer::new(model), Vec::from_iter(rows.iter().map(|&row| examples[row].text)));
+        let scorer = Scorer::new(model);
+        let texts = Vec::from_iter(rows.iter().map(|&row| examples[row].text));
         if by_group {
             let groups = Vec::from_iter(rows.iter().map(|&row| examples[row].group));
             for group in scorer.by_group(&texts, &groups)? {
-                count(widen(rows[group.first_row], &group.prediction))?;
+                let mut part = Part::default();
+                keep(&mut part, group.first_row, &group.prediction);
+                count(part)?;
             }
         } else {
-            let keep = |part: &mut Vec<_>, at: usize, verdict: &Prediction| {
-                part.push(widen(rows[at], verdict));
-            };
-            scorer.stream(&texts, Vec::new, keep, |_, part| {
-                part.into_iter().try_for_each(&mut count)
-            })?;
+            scorer.stream(&texts, Part::default, keep, |_, part| count(part))?;
         }
         self.folds.push(own.finish()?);
         Ok(())

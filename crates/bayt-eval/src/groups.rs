@@ -1,7 +1,10 @@
 //! One verdict on all the texts of a group.
 
+use std::convert::Infallible;
+
 use bayt_core::{Pool, Prediction};
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use crate::{Error, Result, Scorer};
 
@@ -50,14 +53,31 @@ impl<'m> Groups<'m> {
         if let Some(row) = groups.iter().position(|group| group.as_ref().is_empty()) {
             return Err(Error::NoGroup { row });
         }
-        let (scorer, mut numbers) = (self.scorer, Vec::with_capacity(texts.len()));
-        let keep = |part: &mut Vec<_>, _, verdict: &Prediction<'m>| part.push(verdict.clone());
-        scorer.stream(texts, Vec::new, keep, |rows, verdicts| {
-            for (group, verdict) in groups[rows].iter().zip(verdicts) {
-                numbers.push(self.add_one(group.as_ref(), &verdict));
+        let numbers = Vec::from_iter(groups.iter().map(|group| self.number(group.as_ref())));
+        let mut members = Vec::from_iter(numbers.iter().zip(texts.iter().map(AsRef::as_ref)));
+        members.sort_by_key(|&(number, _)| number);
+
+        // Each pool takes its own texts in their order, so that no sum depends on the threads.
+        let (mut pools, mut next) = (self.pools.iter_mut(), 0);
+        let work = Vec::from_iter(members.chunk_by(|a, b| a.0 == b.0).filter_map(|run| {
+            let skipped = run[0].0 - std::mem::replace(&mut next, run[0].0 + 1);
+            Some((&mut pools.nth(skipped)?.1, run))
+        }));
+        let scorer = self.scorer;
+        scorer.lay_out();
+        let predictor = || scorer.model().predictor();
+        work.into_par_iter().for_each_init(predictor, |predictor, (pool, run)| {
+            if run.len() * rayon::current_num_threads() <= texts.len() {
+                return run.iter().for_each(|(_, text)| pool.add(predictor.predict(text)));
             }
-            Ok::<_, Error>(())
-        })?;
+            // This group is more than one thread's share, so copying its verdicts pays.
+            let keep = |part: &mut Vec<_>, _, verdict: &Prediction<'m>| part.push(verdict.clone());
+            let texts = Vec::from_iter(run.iter().map(|(_, text)| text));
+            let Ok(_) = scorer.stream(&texts, Vec::new, keep, |_, verdicts| {
+                verdicts.iter().for_each(|verdict| pool.add(verdict));
+                Ok::<_, Infallible>(())
+            });
+        });
         Ok(numbers)
     }
 
@@ -72,13 +92,13 @@ impl<'m> Groups<'m> {
         })
     }
 
-    fn add_one(&mut self, group: &str, verdict: &Prediction<'m>) -> usize {
+    /// The number of the next row's group.
+    fn number(&mut self, group: &str) -> usize {
         let number = self.numbers.get(group).copied().unwrap_or_else(|| {
             self.numbers.insert(group.to_owned(), self.pools.len());
             self.pools.push((self.rows, self.scorer.model().pool()));
             self.pools.len() - 1
         });
-        self.pools[number].1.add(verdict);
         self.rows += 1;
         number
     }

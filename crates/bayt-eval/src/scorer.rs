@@ -169,7 +169,7 @@ impl<'m> Scorer<'m> {
     }
 
     /// Lays the model out before the threads start, so that none waits for it inside a task.
-    fn lay_out(&self) {
+    pub(crate) fn lay_out(&self) {
         self.model.priors();
     }
 

@@ -59,7 +59,9 @@ fn log_probabilities_outlast_underflow_and_impossible_labels() {
 #[test]
 fn groups_pool_rows_that_lie_apart() {
     let (model, rows) = (classic(&poems(60)), poems(3000));
-    let groups = Vec::from_iter((0..rows.len()).map(|row| (row * row % 13).to_string()));
+    // The last group has most of the rows.
+    let group = |row: usize| if row > 6 && !row.is_multiple_of(9) { 10 } else { row * row % 13 };
+    let groups = Vec::from_iter((0..rows.len()).map(|row| group(row).to_string()));
     let verdicts = Scorer::new(&model).by_group(&examples(&rows), &groups).unwrap();
     assert!(verdicts.iter().map(|group| group.first_row).eq(0..7));
     for group in verdicts {
