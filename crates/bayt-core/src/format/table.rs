@@ -36,8 +36,8 @@ pub(crate) type Rows = [Vec<u32>; 2];
 pub(crate) struct Layout {
     pub index_bytes: usize,
     pub n_features: usize,
-    /// The family that describes a text's length. Any text has one, so it is not "known".
-    pub length_family: Option<usize>,
+    /// A bit for each family whose features count as known.
+    pub known_families: usize,
 }
 
 /// A stretch of the table under construction.
@@ -143,7 +143,7 @@ fn add_batch(
         let tag = (value >> TAG_SHIFT) as usize;
         lists[tag * BATCH + lengths[tag]] = value;
         lengths[tag] += 1;
-        known += usize::from(Some(keys[at].family()) != layout.length_family);
+        known += layout.known_families >> keys[at].family() & 1;
         let (start, reach) = ([0, offset(value), offset(value), 0][tag], [0, 8, 40, 0][tag]);
         (0..3).for_each(|step| prefetch(rows, start + step * reach));
     });
@@ -237,7 +237,7 @@ mod tests {
             }
             let Stored { index, rows: stored, n_features, .. } = Part::join(parts).unwrap();
             let body = [index.bytes.to_vec(), stored.concat()];
-            let layout = Layout { index_bytes: index.bytes.len(), n_features, length_family: None };
+            let layout = Layout { index_bytes: index.bytes.len(), n_features, known_families: 1 };
 
             // One key more than the table has.
             let keys = Vec::from_iter((0..=rows.len()).map(key)).repeat(repeats);

@@ -33,6 +33,8 @@ pub(crate) struct Tuned {
     /// How many characters the training passages had, on average.
     pub passage_chars: usize,
     pub priors: Vec<f64>,
+    /// What a single text, but not a pool, adds to the log priors.
+    pub text_biases: Vec<f64>,
     /// What each known feature adds for each label, beside its own weight.
     pub per_known: Vec<f64>,
     /// What held-out texts of each length were like, shortest first.
@@ -41,6 +43,10 @@ pub(crate) struct Tuned {
     pub pools: Vec<Knot>,
     /// How each label's texts differ from the knots' means.
     pub offsets: Vec<Traits>,
+    /// The labels of which no whole work could be held out, in order.
+    pub untested: Vec<usize>,
+    /// The log odds that a verdict stays under when one of those is first or second.
+    pub ceiling: f64,
     pub report: Report,
 }
 
@@ -50,7 +56,7 @@ pub(crate) struct Tuned {
 pub(crate) struct Traits {
     /// How much of it the model knows.
     pub familiarity: f64,
-    /// How far its best label is ahead of the mean label.
+    /// How far its best label is ahead of the next few.
     pub lead: f64,
 }
 
@@ -61,6 +67,10 @@ pub(crate) struct Knot {
     pub n_features: f64,
     /// What turns their summed weights into log odds.
     pub scale: f64,
+    /// How far their best label was above the mean label, for each feature.
+    pub spread: f64,
+    /// How much the scale falls for a text whose spread is wider than that, and rises otherwise.
+    pub bend: f64,
     pub mean: Traits,
     pub deviation: Traits,
     /// The strangeness that each of the shares in [`LEVELS`] of them exceeded.
@@ -77,8 +87,6 @@ pub(crate) struct Report {
     /// The choices that were made, as names and values for people to read.
     pub plan: Vec<(String, String)>,
     pub expected_accuracy: Option<f64>,
-    /// The labels of which no whole work could be held out.
-    pub untested: Vec<usize>,
     /// Each label's telling words.
     pub words: Vec<Vec<Word>>,
 }
@@ -141,18 +149,26 @@ impl Tuned {
                 && knots.is_sorted_by(|a, b| a.n_features.ln() < b.n_features.ln())
                 && knots.iter().all(Knot::is_valid)
         };
-        let Report { expected_accuracy, untested, words, .. } = &self.report;
-        let lengths = [self.priors.len(), self.per_known.len(), self.offsets.len(), words.len()];
+        let Report { expected_accuracy, words, .. } = &self.report;
+        let lengths = [
+            self.priors.len(),
+            self.text_biases.len(),
+            self.per_known.len(),
+            self.offsets.len(),
+            words.len(),
+        ];
         self.features.are_valid()
             && self.index_bytes <= body.len()
-            && lengths == [n_labels; 4]
+            && lengths == [n_labels; 5]
             && check_priors(self.priors.iter().copied()).is_ok()
-            && self.per_known.iter().all(is_modest)
+            && self.per_known.iter().chain(&self.text_biases).all(is_modest)
             && self.offsets.iter().all(|traits| traits.all(is_modest))
             && curve(&self.texts)
             && curve(&self.pools)
             && expected_accuracy.is_none_or(|share| (0.0..=1.0).contains(&share))
-            && untested.iter().all(|&label| label < n_labels)
+            && (1.0..1e3).contains(&self.ceiling)
+            && self.untested.is_sorted()
+            && self.untested.iter().all(|&label| label < n_labels)
     }
 }
 
@@ -165,7 +181,8 @@ impl Traits {
 impl Knot {
     fn is_valid(&self) -> bool {
         let positive = |value: &f64| (1e-12..1e12).contains(value);
-        [self.n_features, self.scale].iter().all(positive)
+        [self.n_features, self.scale, self.spread].iter().all(positive)
+            && (0.0..1e3).contains(&self.bend)
             && self.mean.all(is_modest)
             && self.deviation.all(positive)
             && self.strangeness.is_sorted()

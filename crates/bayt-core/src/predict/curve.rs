@@ -15,7 +15,24 @@ pub(crate) struct Sums {
 pub(super) struct Curve {
     knots: Vec<Knot>,
     /// The scales of short texts, which would feel the cost of a logarithm.
-    short: Vec<f64>,
+    short: Vec<Scale>,
+}
+
+/// The values of a [`Knot`] that make scores, at one length.
+#[derive(Clone, Copy)]
+pub(crate) struct Scale {
+    pub usual: f64,
+    pub spread: f64,
+    pub bend: f64,
+}
+
+impl Scale {
+    /// What a text's summed weights are multiplied by. One odd feature can spread the sums far
+    /// apart, so a wide spread is believed less than in proportion.
+    #[inline]
+    pub fn of(self, sums: &Sums) -> f64 {
+        self.usual * (1.0 + self.bend) / (1.0 + self.bend * sums.spread() / self.spread)
+    }
 }
 
 /// The best label's lead is over the mean of this many after it.
@@ -27,6 +44,13 @@ impl Sums {
         self.weights.iter_mut().zip(&other.weights).for_each(|(sum, more)| *sum += more);
         self.n_features += other.n_features;
         self.known += other.known;
+    }
+
+    /// How far the best label is above the mean label, for each feature.
+    #[inline]
+    pub fn spread(&self) -> f64 {
+        let mean = self.weights.iter().sum::<f64>() / self.weights.len() as f64;
+        (self.weights[best(&self.weights)] - mean).max(0.0) / self.n_features.max(1) as f64
     }
 
     pub fn traits(&self) -> Traits {
@@ -52,11 +76,12 @@ impl Curve {
     /// What the summed weights of so many features are multiplied by. Before the first knot it is
     /// constant. Past the last, more text gives a steadier verdict but no surer one.
     #[inline]
-    pub fn scale(&self, n_features: usize) -> f64 {
+    pub fn scale(&self, n_features: usize) -> Scale {
         self.short.get(n_features).copied().unwrap_or_else(|| {
             let last = self.knots[self.knots.len() - 1].n_features;
-            let scale = self.at(n_features)(&|knot| knot.scale.ln()).exp();
-            scale * (last / n_features as f64).min(1.0)
+            let at = self.at(n_features);
+            let usual = at(&|knot| knot.scale.ln()).exp() * (last / n_features as f64).min(1.0);
+            Scale { usual, spread: at(&|knot| knot.spread.ln()).exp(), bend: at(&|knot| knot.bend) }
         })
     }
 
@@ -99,6 +124,6 @@ pub(crate) fn strangeness(sums: &Sums, offset: Traits, mean: Traits, deviation: 
         x.max(0.0) + (-x.abs()).exp().ln_1p()
     };
     // Among many labels a stranger rarely leads by much, so the lead can be relied on.
-    (2.0 / sums.weights.len() as f64).max(0.15_f64) * surprise(|traits| traits.familiarity)
-        + 1.0_f64 * surprise(|traits| traits.lead)
+    (2.0 / sums.weights.len() as f64).max(0.15) * surprise(|traits| traits.familiarity)
+        + surprise(|traits| traits.lead)
 }

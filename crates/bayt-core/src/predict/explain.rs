@@ -46,7 +46,9 @@ pub(super) fn explain<'m, 't>(
 ) -> Explanation<'m, 't> {
     let (scorer, prediction) = (model.scorer(), model.predict(text));
     let (base, scale) = scorer.base_and_scale(&prediction.answer.sums);
-    let (extractor, mut base) = (&scorer.extractor, base.to_vec());
+    let (extractor, damping) = (&scorer.extractor, prediction.answer.damping);
+    let (mut base, scale) =
+        (Vec::from_iter(base.iter().map(|base| base * damping)), scale * damping);
     let (Scratch { mut document, mut rows }, mut weights) = Default::default();
 
     let mut occurrences: HashMap<Key, u32> = HashMap::new();

@@ -25,7 +25,7 @@ impl Chain {
             Self { log_likelihoods, log_priors: log_priors.to_vec(), cost: 0.0, path: Vec::new() };
         let mut stay = FIRST_GUESS;
         for _ in 0..MAX_ROUNDS {
-            chain.cost = 1.0_f64 * (stay * (log_priors.len() - 1) as f64).ln();
+            chain.cost = (stay * (log_priors.len() - 1) as f64).ln();
             let old = std::mem::take(&mut chain.path);
             chain.path = chain.viterbi();
             if chain.path == old {

@@ -4,6 +4,7 @@
 mod classic;
 mod curve;
 mod explain;
+mod fitted;
 mod markov;
 mod model;
 mod pool;
@@ -13,7 +14,7 @@ mod scan;
 mod scorer;
 mod summary;
 
-pub(crate) use curve::{Sums, strangeness};
+pub(crate) use curve::{Scale, Sums, strangeness};
 pub use explain::{Explanation, WordEvidence};
 pub use model::Model;
 pub(crate) use model::check_labels;

@@ -93,7 +93,7 @@ impl Gathered {
             return;
         }
         self.n_texts += 1;
-        if let Scaling::Fitted { .. } = scorer.scaling {
+        if let Scaling::Fitted(_) = scorer.scaling {
             return self.sums.add(sums);
         }
         let evidence = scores.iter().zip(&scorer.log_priors).map(|(score, prior)| score - prior);
@@ -103,8 +103,8 @@ impl Gathered {
     fn verdict<'m>(&self, model: &'m Model) -> Prediction<'m> {
         let scorer = model.scorer();
         let (base, scale) = match &scorer.scaling {
-            Scaling::Fitted { pools, .. } => {
-                (&scorer.log_priors, pools.scale(self.sums.n_features))
+            Scaling::Fitted(fitted) if self.n_texts > 0 => {
+                (&scorer.log_priors, fitted.pools.scale(self.sums.n_features).of(&self.sums))
             }
             // Each of n texts is worth one over Kish's design effect.
             Scaling::Root(Pooling { base, weight, correlation }) if self.n_texts > 0 => {
@@ -112,9 +112,9 @@ impl Gathered {
             }
             _ => (&scorer.log_priors, 1.0),
         };
-        let mut answer = Answer { scores: Vec::new(), sums: self.sums.clone(), pooled: true };
+        let mut answer = Answer { sums: self.sums.clone(), pooled: true, ..Answer::default() };
         answer.sums.weights.resize(base.len(), 0.0);
-        answer.score(base, scale);
+        answer.score(&scorer.scaling, base, scale);
         Prediction { model, answer: Cow::Owned(answer) }
     }
 }

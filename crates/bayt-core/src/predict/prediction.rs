@@ -20,15 +20,24 @@ pub(super) struct Answer {
     pub scores: Vec<f64>,
     pub sums: Sums,
     pub pooled: bool,
+    /// What the scores were multiplied by last of all.
+    pub damping: f64,
 }
 
 impl Answer {
     /// Sets the scores from the sums.
     #[inline(always)]
-    pub fn score(&mut self, base: &[f64], scale: f64) {
+    pub fn score(&mut self, scaling: &Scaling, base: &[f64], scale: f64) {
         self.scores.clear();
         self.scores
             .extend(base.iter().zip(&self.sums.weights).map(|(base, sum)| base + scale * sum));
+        self.damping = match scaling {
+            Scaling::Fitted(fitted) if self.sums.known > 0 => fitted.damping(&self.scores),
+            _ => 1.0,
+        };
+        if self.damping < 1.0 {
+            self.scores.iter_mut().for_each(|score| *score *= self.damping);
+        }
     }
 }
 
@@ -90,12 +99,8 @@ impl<'m> Prediction<'m> {
     /// of like length that looked stranger. So one true text in twenty falls below 0.05, and most
     /// texts by someone else. `None` unless the model [measures it](Model::measures_typicality).
     pub fn typicality(&self) -> Option<f64> {
-        let Scaling::Fitted { texts, pools, offsets } = &self.model.scorer().scaling else {
-            return None;
-        };
-        let Answer { sums, pooled, .. } = &*self.answer;
-        let (curve, offset) = (if *pooled { pools } else { texts }, offsets[best(&sums.weights)]);
-        Some(if self.is_prior() { 0.0 } else { curve.typicality(sums, offset) })
+        let Scaling::Fitted(fitted) = &self.model.scorer().scaling else { return None };
+        Some(fitted.typicality(&self.answer.sums, self.answer.pooled))
     }
 
     /// How many of the text's features the model knows.

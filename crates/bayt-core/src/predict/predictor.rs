@@ -77,5 +77,5 @@ fn answer(model: &Model, text: &str, scratch: &mut Scratch, answer: &mut Answer)
     let scorer = model.scorer();
     scorer.sum(text, scratch, &mut answer.sums);
     let (base, scale) = scorer.base_and_scale(&answer.sums);
-    answer.score(base, scale);
+    answer.score(&scorer.scaling, base, scale);
 }

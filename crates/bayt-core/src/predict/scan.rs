@@ -82,7 +82,7 @@ pub(super) fn scan(model: &Model, text: &str) -> Scan {
     let n_features = blocks.iter().map(|block| block.n_features).sum::<usize>();
     let together = (TOGETHER * n_features as f64 / blocks.len() as f64).max(1.0);
     let scale = match &scorer.scaling {
-        Scaling::Fitted { pools, .. } => pools.scale(together as usize),
+        Scaling::Fitted(fitted) => fitted.pools.scale(together as usize).usual,
         Scaling::None | Scaling::Root(_) => 1.0 / together.sqrt(),
     };
     let chain = Chain::fit(&weights, scale, &scorer.log_priors);
@@ -98,11 +98,11 @@ pub(super) fn scan(model: &Model, text: &str) -> Scan {
             all.add(&Sums { weights, n_features, known });
         }
         let scale = match &scorer.scaling {
-            Scaling::Fitted { pools, .. } => pools.scale(all.n_features),
+            Scaling::Fitted(fitted) => fitted.pools.scale(all.n_features).of(&all),
             _ => scorer.base_and_scale(&all).1,
         };
         let mut answer = Answer { sums: all, ..Answer::default() };
-        answer.score(&scorer.log_priors, scale);
+        answer.score(&scorer.scaling, &scorer.log_priors, scale);
         let odds = Vec::from_iter(odds(&answer.scores));
         let bytes = first.bytes.start..last.bytes.end;
         let own = &text[bytes.clone()];

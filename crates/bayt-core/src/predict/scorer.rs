@@ -5,11 +5,12 @@
 //! ```
 
 use super::classic;
-use super::curve::{Curve, Sums};
+use super::curve::Sums;
+use super::fitted::Fitted;
 use crate::error::{Error, Result};
 use crate::format::table::{Layout, Rows};
 use crate::format::v1::{self, Pooling};
-use crate::format::v2::{self, Traits};
+use crate::format::v2;
 use crate::format::{Content, File};
 use crate::settings::{Priors, Settings};
 use crate::text::{Document, Extractor, Family, Key, Normalizer};
@@ -38,7 +39,7 @@ pub(super) enum Scaling {
     /// It is 1 / √*n*, as in format 1.
     Root(Pooling),
     /// It was fitted to held-out texts and pools.
-    Fitted { texts: Curve, pools: Curve, offsets: Vec<Traits> },
+    Fitted(Fitted),
 }
 
 /// The buffers that scoring reuses.
@@ -91,10 +92,15 @@ impl Scorer {
     fn of_version_2(file: &File, tuned: &v2::Tuned) -> Self {
         let v2::Features { normalizer, passage, ref families } = tuned.features;
         let extractor = Extractor::normalized(normalizer, passage, families, false);
-        let (texts, pools) = (Curve::new(&tuned.texts), Curve::new(&tuned.pools));
         Self {
+            base: tuned
+                .priors
+                .iter()
+                .zip(&tuned.text_biases)
+                .map(|(prior, bias)| prior.ln() + bias)
+                .collect(),
             per_known: tuned.per_known.clone(),
-            scaling: Scaling::Fitted { texts, pools, offsets: tuned.offsets.clone() },
+            scaling: Scaling::Fitted(Fitted::new(tuned)),
             ..Self::new(
                 extractor,
                 tuned.priors.clone(),
@@ -107,9 +113,10 @@ impl Scorer {
     #[inline]
     pub(crate) fn sum(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
         let (mut n_features, mut known) = (0, 0);
+        let wording_only = matches!(self.scaling, Scaling::Fitted(_));
         self.start(&mut sums.weights);
         self.extractor.each(text, &mut scratch.document, |window| {
-            n_features += window.keys.len();
+            n_features += if wording_only { window.n_wording() } else { window.keys.len() };
             known += self.add(&window.keys, &mut scratch.rows, &mut sums.weights);
         });
         self.finish(known, &mut sums.weights);
@@ -157,7 +164,7 @@ impl Scorer {
             Scaling::None => (&self.base, 1.0),
             _ if sums.known == 0 => (&self.log_priors, 0.0),
             Scaling::Root(_) => (&self.base, 1.0 / (sums.n_features as f64).sqrt()),
-            Scaling::Fitted { texts, .. } => (&self.base, texts.scale(sums.n_features)),
+            Scaling::Fitted(fitted) => (&self.base, fitted.texts.scale(sums.n_features).of(sums)),
         }
     }
 }
@@ -167,7 +174,9 @@ impl Table {
         let layout = Layout {
             index_bytes,
             n_features: file.header.n_features,
-            length_family: families.iter().position(|&family| family == Family::Length),
+            known_families: families
+                .iter()
+                .rfold(0, |bits, family| bits << 1 | usize::from(!family.is_form())),
         };
         Self::Tuned(layout, file.clone())
     }

@@ -86,8 +86,7 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
                 |&name| Some((name, report.plan.iter().find(|(own, _)| own == name)?.1.clone()));
             settings.extend(CHOICES.iter().filter_map(choice));
             expected_accuracy = report.expected_accuracy;
-            untested_labels
-                .extend(report.untested.iter().map(|&at| header.labels[at].name.clone()));
+            untested_labels.extend(tuned.untested.iter().map(|&at| header.labels[at].name.clone()));
             report.words.iter().map(public).collect()
         }
         Content::Tuned1(tuned) => {
@@ -114,8 +113,8 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
 }
 
 /// The names of the choices that a model's report may list.
-pub(crate) const CHOICES: [&str; 5] =
-    ["passages", "works", "held out", "rare features", "regression"];
+pub(crate) const CHOICES: [&str; 6] =
+    ["passages", "works", "held out", "rare features", "regression", "shared passages"];
 
 fn list(families: &[Family]) -> String {
     Vec::from_iter(families.iter().map(Family::to_string)).join(", ")

@@ -27,6 +27,10 @@ pub(crate) struct Document {
     /// How many items of `hashes` and of `spaced` an n-gram of this window may start at.
     pub(super) own_words: usize,
     pub(super) own_spaced: usize,
+    /// See [`find_echo`](Self::find_echo).
+    pub(super) echo: usize,
+    /// How many of the keys describe its [form](Family::is_form).
+    pub(super) n_form: usize,
     pub(super) distinct: Distinct,
 }
 
@@ -71,6 +75,20 @@ impl Document {
         self.spaced.extend(marked.then_some(END));
     }
 
+    /// How many of the last letters, up to four, also end a word in the middle fifth of the letters.
+    pub(super) fn find_echo(&self) -> usize {
+        let (letters, mut end, mut longest) = (&self.letters, 0, 0);
+        let all = letters.len();
+        for word in self.words.iter().filter(|word| !word.is_punctuation) {
+            end += word.chars.len();
+            if (2 * all..=3 * all).contains(&(5 * end)) {
+                let same = |&n: &usize| letters.run(end - n..end) == letters.run(all - n..all);
+                longest = longest.max((1..=end.min(4)).take_while(same).count());
+            }
+        }
+        longest
+    }
+
     /// Each word's key as a feature, where single words are the first family.
     pub fn word_keys(&self) -> impl Iterator<Item = (Key, &Word)> {
         self.word_hashes().iter().map(|&hash| Family::Words(1).key(0, hash)).zip(&self.words)
@@ -82,9 +100,25 @@ impl Document {
         self.hashes.get(first..first + self.words.len().min(self.own_words)).unwrap_or_default()
     }
 
+    /// How many of the keys describe its wording, rather than its form.
+    pub fn n_wording(&self) -> usize {
+        self.keys.len().saturating_sub(self.n_form)
+    }
+
     /// A hash of the words, in order.
     pub fn fingerprint(&self) -> u64 {
         key::scramble(self.hashes.iter().copied().fold(0, key::step))
+    }
+
+    /// MinHashes of its runs of a dozen words, which two passages hardly share unless one copies the
+    /// other. For one too short to have such a run, they all stand for the whole.
+    pub fn sketch(&self) -> [u32; 4] {
+        let runs = self.hashes.windows(self.hashes.len().clamp(1, 12));
+        let hashes = runs.map(|run| key::scramble(run.iter().copied().fold(0, key::step)));
+        let lowest = hashes.fold([u64::MAX; 4], |lowest, hash| {
+            std::array::from_fn(|at| lowest[at].min(hash.rotate_left(16 * at as u32)))
+        });
+        lowest.map(|hash| hash as u32)
     }
 
     /// How many characters the normalised words have, with a space after each.

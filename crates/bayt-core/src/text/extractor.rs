@@ -117,12 +117,18 @@ impl Extractor {
 
     #[inline(always)]
     fn emit(&self, document: &mut Document, sink: &mut impl Sink) {
-        let by_words = |family: &Family| matches!(family, Family::Words(_) | Family::Pairs(_));
-        if !self.families.iter().all(by_words) {
+        let any = |wanted: fn(&Family) -> bool| self.families.iter().any(wanted);
+        if any(|family| !matches!(family, Family::Words(_) | Family::Pairs(_))) {
             document.roll();
         }
+        if any(|family| matches!(family, Family::Echo | Family::Formed)) {
+            document.echo = document.find_echo();
+        }
+        document.n_form = 0;
         for (index, family) in self.families.iter().enumerate() {
+            let before = sink.len();
             family.emit(index, document, sink);
+            document.n_form += if family.is_form() { sink.len() - before } else { 0 };
         }
     }
 

@@ -27,6 +27,13 @@ pub(crate) enum Family {
     Closing(usize),
     /// How long the text is, which in verse follows the metre.
     Length,
+    /// How many of its last letters also end a word near its middle, as they do in a rhyming
+    /// couplet, together with its length.
+    Echo,
+    /// A word, with the eighth of the text that it ends in. Metre gives words their places.
+    Placed,
+    /// A word, with the text's length and whether it has an echo: its form of verse.
+    Formed,
     /// The whole text.
     Whole,
 }
@@ -43,10 +50,15 @@ pub(crate) enum Span {
 
 /// Collects features. The spans cost nothing where they are not kept.
 pub(super) trait Sink {
+    fn len(&self) -> usize;
     fn take(&mut self, features: impl Iterator<Item = (Key, Span)>);
 }
 
 impl Sink for Vec<Key> {
+    fn len(&self) -> usize {
+        self.len()
+    }
+
     #[inline(always)]
     fn take(&mut self, features: impl Iterator<Item = (Key, Span)>) {
         self.extend(features.map(|(key, _)| key));
@@ -54,6 +66,10 @@ impl Sink for Vec<Key> {
 }
 
 impl Sink for Vec<(Key, Span)> {
+    fn len(&self) -> usize {
+        self.len()
+    }
+
     fn take(&mut self, features: impl Iterator<Item = (Key, Span)>) {
         self.extend(features);
     }
@@ -71,7 +87,15 @@ impl Family {
             Self::Closing(n) => (6, n),
             Self::Length => (7, 1),
             Self::Whole => (8, 1),
+            Self::Echo => (9, 1),
+            Self::Placed => (10, 1),
+            Self::Formed => (11, 1),
         }
+    }
+
+    /// Whether it describes the form of a text. Any text has one, so that does not make it known.
+    pub fn is_form(self) -> bool {
+        matches!(self, Self::Length | Self::Echo)
     }
 
     pub fn is_valid(self) -> bool {
@@ -89,9 +113,9 @@ impl Family {
     pub(super) fn emit(self, index: usize, document: &Document, sink: &mut impl Sink) {
         let Document { hashes, spaced, letters, words, .. } = document;
         let key = move |hash| self.key(index, hash);
+        let places = (usize::from(document.marked)..).map(|i| Span::Words(i..i + 1));
         match self {
             Self::Words(1) => {
-                let places = (usize::from(document.marked)..).map(|i| Span::Words(i..i + 1));
                 sink.take(document.word_hashes().iter().map(|&hash| key(hash)).zip(places));
             }
             Self::Words(n) => {
@@ -126,22 +150,46 @@ impl Family {
                 Some((key(hash), Span::Letters(letters.len() - n..letters.len())))
             })),
             Self::Length if letters.len() > 0 => {
-                // Bins on a log scale, in three widths, each at two offsets. A float's bits are
-                // nearly its logarithm and, unlike `ln`, are the same on every platform.
-                let log = u64::from((letters.len() as f32).to_bits());
-                let bins = [20, 21, 22].into_iter().flat_map(|shift| {
-                    [0, 1].map(|half| step((log + (half << shift >> 1)) >> shift, 2 * shift + half))
-                });
+                let bins = length_bins(letters.len());
                 let n_words = words.iter().filter(|word| !word.is_punctuation).count().min(40);
                 sink.take(bins.chain([n_words as u64]).map(|bin| (key(bin), Span::Nowhere)));
             }
-            Self::Length => {}
+            Self::Echo if letters.len() > 0 => {
+                let (echo, bins) = (document.echo as u64, length_bins(letters.len()));
+                sink.take(bins.map(|bin| (key(step(bin, echo)), Span::Nowhere)));
+            }
+            Self::Length | Self::Echo => {}
+            Self::Placed => {
+                let per_char = 8.0 / document.chars.len() as f32;
+                let eighths =
+                    words.iter().map(|word| (word.chars.end as f32 * per_char + 0.5) as u64);
+                let placed =
+                    eighths.zip(document.word_hashes()).map(|(at, &hash)| key(step(at, hash)));
+                sink.take(placed.zip(places));
+            }
+            Self::Formed => {
+                let length = u64::from((letters.len() as f32).to_bits() >> 21);
+                let form = 2 * length + u64::from(document.echo > 1);
+                sink.take(
+                    document.word_hashes().iter().map(|&hash| key(step(form, hash))).zip(places),
+                );
+            }
             Self::Whole => {
                 let hash = hashes.iter().copied().fold(0, step);
                 sink.take(std::iter::once((key(hash), Span::Nowhere)));
             }
         }
     }
+}
+
+/// Bins on a log scale, in three widths, each at two offsets. A float's bits are nearly its
+/// logarithm and, unlike `ln`, are the same on every platform.
+#[inline(always)]
+fn length_bins(n_letters: usize) -> impl Iterator<Item = u64> {
+    let log = u64::from((n_letters as f32).to_bits());
+    [(20, 0), (20, 1), (21, 0), (21, 1), (22, 0), (22, 1)]
+        .into_iter()
+        .map(move |(shift, half)| step((log + (half << shift >> 1)) >> shift, 2 * shift + half))
 }
 
 impl fmt::Display for Family {
@@ -155,6 +203,9 @@ impl fmt::Display for Family {
             Self::Opening(_) => write!(f, "opening"),
             Self::Closing(_) => write!(f, "closing"),
             Self::Length => write!(f, "length"),
+            Self::Echo => write!(f, "echo"),
+            Self::Placed => write!(f, "words by place"),
+            Self::Formed => write!(f, "words by form"),
             Self::Whole => write!(f, "whole text"),
         }
     }

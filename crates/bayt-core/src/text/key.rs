@@ -70,6 +70,13 @@ impl Rolling {
         }));
     }
 
+    /// The hash of one run.
+    #[inline(always)]
+    pub fn run(&self, places: std::ops::Range<usize>) -> u64 {
+        let shift = BASE.wrapping_pow(places.len() as u32);
+        self.0[places.end].wrapping_sub(self.0[places.start].wrapping_mul(shift))
+    }
+
     /// The hash of each run of `n` symbols.
     #[inline(always)]
     pub fn runs(&self, n: usize) -> impl DoubleEndedIterator<Item = u64> {

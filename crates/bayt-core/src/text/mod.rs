@@ -13,6 +13,8 @@ mod key;
 mod normalize;
 mod split;
 
+use std::cell::RefCell;
+
 pub(crate) use distinct::Distinct;
 pub(crate) use document::{Document, Word};
 pub(crate) use extractor::Extractor;
@@ -36,9 +38,11 @@ pub(crate) const PASSAGE: usize = 300;
 /// assert_ne!(fingerprint("bring wine"), fingerprint("bring roses"));
 /// ```
 pub fn fingerprint(text: &str) -> u64 {
+    thread_local!(static DOCUMENT: RefCell<Document> = RefCell::default());
     let mut hash = 0;
-    Extractor::passages(&[]).windows(text, &mut Document::default(), |passage| {
-        hash = chain(hash, passage.fingerprint());
+    DOCUMENT.with_borrow_mut(|document| {
+        let extractor = Extractor::passages(&[]);
+        extractor.windows(text, document, |passage| hash = chain(hash, passage.fingerprint()));
     });
     hash
 }

@@ -182,12 +182,6 @@ impl Tally {
         });
     }
 
-    /// Every feature's count under every label.
-    pub fn counts(&self) -> impl Iterator<Item = (Key, usize, u32)> {
-        self.features()
-            .flat_map(|(key, cells)| cells.iter().map(move |cell| (key, cell.label(), cell.count)))
-    }
-
     /// Keeps the `limit` features that rank highest. Ties go to the higher key.
     pub fn keep_best(&mut self, limit: usize, rank: impl Fn(Key, &[Cell]) -> u64 + Sync) {
         if self.n_cells() <= limit {

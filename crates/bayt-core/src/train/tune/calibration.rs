@@ -4,9 +4,10 @@ use hashbrown::HashMap;
 
 use super::newton::{Block, Fit, GaussianPrior, Row};
 use super::probes::{Kind, Probe};
+use super::works::worth;
 use crate::format::v2::{Knot, LEVELS, Traits};
 use crate::parallel;
-use crate::predict::{best, strangeness};
+use crate::predict::{Scale, best, strangeness};
 
 pub(super) struct Calibration {
     pub texts: Vec<Knot>,
@@ -20,11 +21,19 @@ type Weighted<'a> = (&'a Probe, f64);
 /// A knot stands for lengths within this factor, or more if that gives it too few probes.
 const BIN_RATIO: f64 = 2.0;
 const MIN_PROBES: usize = 40;
+const BENDS: [f64; 6] = [0.0, 0.2, 0.5, 1.0, 2.0, 4.0];
 
 impl Calibration {
+    /// For a table that is only to be summed.
+    pub fn blank(n_labels: usize) -> Self {
+        let knots = vec![Knot::untested()];
+        Self { texts: knots.clone(), pools: knots, offsets: vec![Traits::default(); n_labels] }
+    }
+
     pub fn fit(probes: &[Probe], n_labels: usize) -> Self {
         let offsets = offsets(probes, n_labels);
-        let curve = |joined: fn(Kind) -> bool| curve(probes, joined, &offsets);
+        let bend = bend(probes);
+        let curve = |joined: fn(Kind) -> bool| curve(probes, joined, bend, &offsets);
         let (texts, pools) = parallel::join(
             || curve(|kind| matches!(kind, Kind::Joined(_))),
             || curve(|kind| matches!(kind, Kind::Pooled(_))),
@@ -33,20 +42,24 @@ impl Calibration {
     }
 }
 
-/// Each label's mean traits less those of all, drawn towards none where it has few probes.
+/// Half of how each label's mean traits differ from those of all, and less where it has few works.
+/// With none, a small label's own texts would be turned away too often. With all of it, strangers
+/// would pass as whichever label is least familiar.
 fn offsets(probes: &[Probe], n_labels: usize) -> Vec<Traits> {
     let wholes = weigh(probes.iter().filter(|probe| probe.kind == Kind::Whole).collect());
     let all = mean(&wholes, |probe| probe.sums.traits());
     let mut by_label = vec![Vec::new(); n_labels];
-    wholes.into_iter().for_each(|own| by_label[best(&own.0.sums.weights)].push(own));
+    wholes.into_iter().for_each(|own| by_label[own.0.label].push(own));
     let offset = |own: &Vec<Weighted>| {
-        let n: f64 = own.iter().map(|(_, weight)| weight).sum();
-        mean(own, |probe| probe.sums.traits()).zip(all, |own, all| (own - all) * n / (n + 10.0_f64))
+        let n = hashbrown::HashSet::<u64>::from_iter(own.iter().map(|(probe, _)| probe.work)).len()
+            as f64;
+        mean(own, |probe| probe.sums.traits())
+            .zip(all, |own, all| (own - all) / 2.0 * n / (n + 20.0))
     };
     by_label.iter().map(offset).collect()
 }
 
-fn curve(probes: &[Probe], joined: fn(Kind) -> bool, offsets: &[Traits]) -> Vec<Knot> {
+fn curve(probes: &[Probe], joined: fn(Kind) -> bool, bend: f64, offsets: &[Traits]) -> Vec<Knot> {
     // A text that is short by nature says more than the start of a long one, so cut and joined
     // texts serve only for the lengths that whole ones hardly reach.
     let mut lengths = Vec::from_iter(
@@ -58,7 +71,7 @@ fn curve(probes: &[Probe], joined: fn(Kind) -> bool, offsets: &[Traits]) -> Vec<
         lengths.get(edge).zip(lengths.iter().nth_back(edge)).map_or(0..=0, |(a, b)| *a..=*b);
     let mut probes = Vec::from_iter(probes.iter().filter(|probe| match probe.kind {
         Kind::Whole => true,
-        Kind::Cut => probe.sums.n_features < *natural.start() || 0.0_f64 > 0.0,
+        Kind::Cut => probe.sums.n_features < *natural.start(),
         kind => joined(kind) && probe.sums.n_features > *natural.end(),
     }));
     probes.sort_by_key(|probe| probe.sums.n_features);
@@ -82,15 +95,25 @@ fn curve(probes: &[Probe], joined: fn(Kind) -> bool, offsets: &[Traits]) -> Vec<
     let mut temperatures = vec![1.0; bins.len()];
     for at in (fullest..bins.len()).chain((0..fullest).rev()) {
         let neighbour = if at < fullest { at + 1 } else { at.saturating_sub(1).max(fullest) };
-        temperatures[at] = temperature(&bins[at], temperatures[neighbour]);
+        let length = |at: usize| bins[at][bins[at].len() / 2].0.sums.n_features as f64;
+        let apart = (length(at) / length(neighbour)).ln().abs();
+        temperatures[at] =
+            temperature(&bins[at], bend, temperatures[neighbour] * (-0.25 * apart).exp()).0;
     }
-    extend(bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own, offsets)).collect())
+    let (mut knots, strangeness): (Vec<_>, Vec<_>) =
+        bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own, bend, offsets)).unzip();
+    // Strangeness is standardised, so neighbours can lend the probes that a tail needs.
+    for (at, knot) in knots.iter_mut().enumerate() {
+        knot.strangeness =
+            marks(strangeness[at.saturating_sub(1)..bins.len().min(at + 2)].concat());
+    }
+    extend(knots)
 }
 
 /// Adds a knot before the first and some after the last. Past what was measured, `m` times the text
 /// is taken to be worth m / (1 + ρ(m − 1)) times the evidence, with a ρ that errs towards doubt.
 fn extend(mut knots: Vec<Knot>) -> Vec<Knot> {
-    let correlation = 0.25_f64;
+    let correlation = 0.25;
     let (first, last) = (knots[0].clone(), knots[knots.len() - 1].clone());
     if first.n_features > 1.5 {
         knots.insert(
@@ -108,53 +131,84 @@ fn extend(mut knots: Vec<Knot>) -> Vec<Knot> {
 
 /// Probes of one work say much the same, so they count for less.
 fn weigh(probes: Vec<&Probe>) -> Vec<Weighted<'_>> {
-    let mut counts = HashMap::<u64, f64>::new();
-    probes.iter().for_each(|probe| *counts.entry(probe.work).or_default() += 1.0);
-    let rho = 0.05_f64;
-    probes
-        .into_iter()
-        .map(|probe| (probe, 1.0 / (1.0 + rho * (counts[&probe.work] - 1.0))))
-        .collect()
+    let mut counts = HashMap::<u64, usize>::new();
+    probes.iter().for_each(|probe| *counts.entry(probe.work).or_default() += 1);
+    probes.into_iter().map(|probe| (probe, worth(counts[&probe.work]))).collect()
 }
 
-/// What the probes' weights, over the root of their number, are best multiplied by.
-fn temperature(bin: &[Weighted], expected: f64) -> f64 {
+/// What the probes' weights, over the root of their number, are best multiplied by, and the loss.
+fn temperature(bin: &[Weighted], bend: f64, expected: f64) -> (f64, f64) {
+    let bent = Scale { usual: 1.0, spread: spread(bin), bend };
     let blocks = Vec::from_iter(bin.chunks(256).map(|probes| {
         let mut block = Block::new(probes[0].0.sums.weights.len(), 4);
         for &(Probe { sums, label, .. }, weight) in probes {
-            let root = (sums.n_features as f64).sqrt();
+            let root = (sums.n_features as f64).sqrt() / bent.of(sums);
             let signals = sums.weights.iter().flat_map(|sum| [(sum / root) as f32, 0.0, 0.0, 0.0]);
             block.push(signals, Row { label: *label, weight, exposure: 0.0 });
         }
         block
     }));
     let mut priors = [GaussianPrior::ZERO; 4];
-    priors[0] = GaussianPrior { mean: expected, deviation: expected * 0.25_f64 };
+    priors[0] = GaussianPrior { mean: expected, deviation: expected * 0.25 };
     // Noise can push it below zero, and a model must not contradict what it was taught.
-    Fit::new(&blocks, &priors, &[]).weights[0].max(expected / 4.0).max(0.01)
+    let fit = Fit::new(&blocks, &priors, &[]);
+    (fit.weights[0].max(expected / 4.0).max(0.01), fit.loss)
 }
 
-fn knot(bin: &[Weighted], temperature: f64, offsets: &[Traits]) -> Knot {
+/// The bend that suits the passages of middling length best.
+fn bend(probes: &[Probe]) -> f64 {
+    let mut wholes = Vec::from_iter(probes.iter().filter(|probe| probe.kind == Kind::Whole));
+    wholes.sort_by_key(|probe| probe.sums.n_features);
+    let middling = &wholes[wholes.len() / 8..wholes.len() - wholes.len() / 8];
+    let bin = weigh(middling.iter().copied().step_by(middling.len() / 3000 + 1).collect());
+    let losses = parallel::map(BENDS, |bend| -temperature(&bin, bend, 1.0).1);
+    BENDS[best(&losses)]
+}
+
+fn spread(bin: &[Weighted]) -> f64 {
+    let total = bin.iter().map(|(_, weight)| weight).sum::<f64>();
+    (bin.iter().map(|(probe, weight)| weight * probe.sums.spread()).sum::<f64>() / total).max(1e-9)
+}
+
+/// A bin's knot, without its marks yet, and the strangeness and weight of each of its probes.
+fn knot(
+    bin: &[Weighted],
+    temperature: f64,
+    bend: f64,
+    offsets: &[Traits],
+) -> (Knot, Vec<(f64, f64)>) {
     let total: f64 = bin.iter().map(|(_, weight)| weight).sum();
     let log_length = |&(probe, weight): &Weighted| weight * (probe.sums.n_features as f64).ln();
     let n_features = (bin.iter().map(log_length).sum::<f64>() / total).exp();
     let offset = |probe: &Probe| offsets[best(&probe.sums.weights)];
     let traits = |probe: &Probe| probe.sums.traits().zip(offset(probe), |own, offset| own - offset);
-    let right = Vec::from_iter(
-        bin.iter()
-            .copied()
-            .filter(|(probe, _)| 0.0_f64 == 0.0 || best(&probe.sums.weights) == probe.label),
-    );
-    let bin = &right[..];
     let centre = mean(bin, traits);
     let variance = mean(bin, |probe| traits(probe).zip(centre, |own, mean| (own - mean).powi(2)));
     let deviation =
         variance.zip(centre, |variance, mean| variance.sqrt().max(mean.abs() * 1e-3).max(1e-9));
 
     let strange = |probe: &Probe| strangeness(&probe.sums, offset(probe), centre, deviation);
-    let mut ranked = Vec::from_iter(bin.iter().map(|&(probe, weight)| (strange(probe), weight)));
+    let all = bin.iter().map(|&(probe, weight)| (strange(probe), weight)).collect();
+    // The temperature is taken one standard error towards doubt.
+    let scale = temperature * (1.0 - 1.0 / (total + 16.0).sqrt()) / n_features.sqrt();
+    (
+        Knot {
+            n_features,
+            scale,
+            spread: spread(bin),
+            bend,
+            mean: centre,
+            deviation,
+            ..Knot::untested()
+        },
+        all,
+    )
+}
+
+/// The strangeness that each of the [`LEVELS`] of the probes exceed.
+fn marks(mut ranked: Vec<(f64, f64)>) -> [f64; LEVELS.len()] {
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let total: f64 = bin.iter().map(|(_, weight)| weight).sum();
+    let total: f64 = ranked.iter().map(|(_, weight)| weight).sum();
     // A new text is as likely as any probe to be the strangest, so one more is counted above them.
     let mark = |level: f64| {
         let (allowed, mut above) = (level * (total + 1.0), 1.0);
@@ -164,13 +218,7 @@ fn knot(bin: &[Weighted], temperature: f64, offsets: &[Traits]) -> Knot {
         });
         found.map_or(0.0, |(strangeness, _)| strangeness - allowed.min(1.0).ln())
     };
-    Knot {
-        n_features,
-        scale: temperature / n_features.sqrt(),
-        mean: centre,
-        deviation,
-        strangeness: LEVELS.map(mark),
-    }
+    LEVELS.map(mark)
 }
 
 fn mean(probes: &[Weighted], of: impl Fn(&Probe) -> Traits) -> Traits {
@@ -190,12 +238,14 @@ impl Traits {
 impl Knot {
     /// For a model of which nothing could be held out: plain Naive Bayes with modest confidence,
     /// and only a text that is almost all unknown is strange.
-    pub(super) fn untested() -> Self {
+    fn untested() -> Self {
         let (mean, deviation) =
             (Traits { familiarity: 0.7, lead: 0.0 }, Traits { familiarity: 0.25, lead: 1.0 });
         Self {
             n_features: 100.0,
             scale: 0.1,
+            spread: 1.0,
+            bend: 0.0,
             mean,
             deviation,
             strangeness: LEVELS.map(|level| 0.7 - level.ln()),

@@ -20,16 +20,16 @@ pub(super) struct Evidence {
 
 /// How many works there are for a feature to be found in.
 pub(super) struct Spread {
-    all: f32,
+    /// `None` if a feature need only spread through the works of the labels that use it.
+    all: Option<f32>,
     by_label: Vec<f32>,
-    power: f32,
 }
 
 /// Trust is a line through three knots, at total counts of 1, 16 and 256.
 const KNOT_BITS: f32 = 4.0;
 
 impl Spread {
-    pub fn new(works: &[Work], n_labels: usize) -> Self {
+    pub fn new(works: &[Work], n_labels: usize, across_labels: bool) -> Self {
         // Kish's effective number, since a short work offers fewer chances than a long one.
         let (mut sums, mut squares) = (vec![0.0; n_labels], vec![0.0; n_labels]);
         for work in works {
@@ -38,9 +38,8 @@ impl Spread {
         }
         let effective = |sum: f64, squares: f64| (sum * sum / squares).max(1.0) as f32;
         Self {
-            all: effective(sums.iter().sum(), squares.iter().sum()),
+            all: across_labels.then(|| effective(sums.iter().sum(), squares.iter().sum())),
             by_label: sums.into_iter().zip(squares).map(|(a, b)| effective(a, b)).collect(),
-            power: 2.0_f64 as f32,
         }
     }
 
@@ -52,7 +51,7 @@ impl Spread {
         if cell.again == 0 {
             return count;
         }
-        let reach = reach(cell.works() as f32, count, self.by_label[cell.label()]);
+        let reach = (cell.works() as f32 / by_chance(count, self.by_label[cell.label()])).min(1.0);
         count * (reach * reach.sqrt()).sqrt()
     }
 
@@ -64,21 +63,24 @@ impl Spread {
             (count + u64::from(cell.count), works + u64::from(cell.works()))
         });
         if count == works {
-            1.0
-        } else {
-            reach(works as f32, count as f32, self.all).powf(self.power)
+            return 1.0;
         }
+        let of_label = |cell: &Cell| by_chance(cell.count as f32, self.by_label[cell.label()]);
+        let expected = match self.all {
+            Some(n_works) => by_chance(count as f32, n_works),
+            None => cells.iter().map(of_label).sum(),
+        };
+        (works as f32 / expected).min(1.0).powi(3)
     }
 }
 
-/// The works that a feature is in, as a share of those that `count` sightings would reach if they
-/// fell at random among `n_works`.
+/// How many of `n_works` works `count` sightings would reach if they fell at random:
+/// n · (1 − e^(−count / n)), by the first terms of the series.
 #[inline(always)]
-fn reach(works: f32, count: f32, n_works: f32) -> f32 {
+fn by_chance(count: f32, n_works: f32) -> f32 {
     let x = count / n_works;
-    // 1 − e⁻ˣ, by the first terms of eˣ.
-    let grown = x * (1.0 + x * (0.5 + x / 6.0));
-    (works * (1.0 + grown) / (n_works * grown)).min(1.0)
+    let grown = x * (1.0 + x * (0.5 + x * (1.0 / 6.0)));
+    n_works * grown / (1.0 + grown)
 }
 
 impl Evidence {

@@ -29,7 +29,7 @@ impl<'a> Fold<'a> {
         // The pieces of a label's only work are still one work.
         let mut only_works = vec![Vec::new(); job.labels.len()];
         let (pieces, mut kept): (Vec<Work>, Vec<Work>) =
-            kept.into_iter().partition(|work| job.untested.contains(&work.label()));
+            kept.into_iter().partition(|work| job.is_untested(work.label()));
         pieces.iter().for_each(|piece| only_works[piece.label()].extend_from_slice(piece.passages));
         kept.extend(
             only_works
@@ -40,10 +40,10 @@ impl<'a> Fold<'a> {
 
         // The same text in another work would give the answer away.
         let fingerprints = |works: &[Work]| {
-            Vec::from_iter(works.iter().flat_map(|work| work.passages).map(|own| own.fingerprint))
+            Vec::from_iter(works.iter().flat_map(|work| work.passages).map(|own| own.sketch))
         };
-        let mut unseen = HashSet::<u64>::from_iter(fingerprints(&held_out));
-        for fingerprint in fingerprints(&kept) {
+        let mut unseen = HashSet::<u32>::from_iter(fingerprints(&held_out).into_iter().flatten());
+        for fingerprint in fingerprints(&kept).into_iter().flatten() {
             unseen.remove(&fingerprint);
         }
         // A work that several folds hold out is one test, not several.
@@ -51,7 +51,9 @@ impl<'a> Fold<'a> {
             held_out.iter().filter(|work| work.folds.trailing_zeros() as usize == number);
         let mut tests = Vec::from_iter(first_here.map(|work| {
             Vec::from_iter(
-                work.passages.iter().filter(|passage| unseen.contains(&passage.fingerprint)),
+                work.passages
+                    .iter()
+                    .filter(|passage| passage.sketch.iter().all(|hash| unseen.contains(hash))),
             )
         }));
         tests.retain(|passages| !passages.is_empty());

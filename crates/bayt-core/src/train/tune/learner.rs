@@ -2,6 +2,7 @@
 
 use super::Job;
 use super::evidence::{Evidence, Spread};
+use super::plan::{BATCH_SIZE, STINT_SIZE};
 use super::regression::Regression;
 use super::signals::Signals;
 use super::works::Work;
@@ -15,16 +16,10 @@ pub(super) struct Learner {
     pub tally: Tally,
     /// Features over sightings, before rare ones were dropped. By Heaps' law, the share of a new
     /// text that is unknown falls in step with it.
-    pub novelty: f64,
+    pub novelty: Option<f64>,
     pub evidence: Evidence,
     pub regression: Option<Regression>,
 }
-
-/// About how much text is counted at a time.
-const BATCH_SIZE: usize = 1 << 20;
-/// A work is counted in stints of at most this much text, each as if it were a work, so that one
-/// huge group neither holds up the other threads nor fills the memory.
-const STINT_SIZE: usize = 2 << 20;
 
 impl Learner {
     pub fn fit(job: &Job, works: &[Work]) -> Result<Self> {
@@ -33,9 +28,34 @@ impl Learner {
         Ok(learner)
     }
 
+    /// Adds the counts that it lacks: those of the `missing` works, and of the sample's overflow.
+    pub fn complete(
+        mut self,
+        job: &Job,
+        missing: &[Work],
+        all: &[Work],
+        overflow: Tally,
+    ) -> Result<Self> {
+        let use_overflow = job.plan.use_overflow && overflow.n_cells() > 0;
+        if missing.is_empty() && !use_overflow {
+            return Ok(self);
+        }
+        for part in overflow.partitions().chunks(16).filter(|_| use_overflow) {
+            let features = part.iter().flat_map(|partition| partition.features());
+            let features = features.filter(|(key, _)| key.family() < job.plan.families.len());
+            self.tally.add(features.flat_map(|(key, cells)| {
+                cells.iter().map(move |cell| (key, cell.label(), cell.count))
+            }))?;
+        }
+        drop(overflow);
+        Ok(Self { regression: self.regression, ..Self::count(job, self.tally, missing, all)? })
+    }
+
     /// Adds the counts of `new` works to a tally, which then holds those of `all`.
-    pub fn count(job: &Job, tally: Tally, new: &[Work], all: &[Work]) -> Result<Self> {
+    fn count(job: &Job, tally: Tally, new: &[Work], all: &[Work]) -> Result<Self> {
         let (plan, mut counter) = (&job.plan, Counter::from(tally));
+        // A huge group is counted in stints, so that it neither holds up the other threads nor fills
+        // the memory.
         let stints = Vec::from_iter(new.iter().flat_map(|work| {
             let n_stints = work.size() / STINT_SIZE + 1;
             work.passages
@@ -51,15 +71,16 @@ impl Learner {
                 (start, size) = (at + 1, 0);
             }
         }
-        let (mut tally, spread) = (counter.finish()?.0, Spread::new(all, job.labels.len()));
+        let (mut tally, spread) =
+            (counter.finish()?.0, Spread::new(all, job.labels.len(), plan.steady_across_labels));
         let novelty = tally.n_features() as f64
             / tally.tokens(job.labels.len(), |_| true).iter().sum::<u64>().max(1) as f64;
         if plan.min_count > 1 {
-            let floor = 0.0_f64 as f32;
-            tally.retain(|_, cells| {
-                total(cells) >= plan.min_count && spread.steadiness(cells) >= floor
-            });
+            tally.retain(|_, cells| total(cells) >= plan.min_count);
         }
+        let novelty = (tally.n_cells() <= plan.max_features
+            || tally.n_features() <= plan.max_features)
+            .then_some(novelty);
         if plan.by_frequency {
             tally.keep_best(plan.max_features, |_, cells| total(cells));
         } else if tally.n_cells() > plan.max_features {
@@ -70,7 +91,8 @@ impl Learner {
                 information(cells, &spread, &shares).to_bits().into()
             });
         }
-        let evidence = Evidence::new(&tally, spread, plan.families.len(), plan.alpha);
+        let evidence =
+            Evidence::new(&tally, spread, plan.families.len(), job.settings.alpha as f32);
         Ok(Self { tally, novelty, evidence, regression: None })
     }
 
@@ -102,7 +124,7 @@ impl Learner {
                 signals[label].families[key.family()].add(shares, evidence)
             });
         }
-        let is_known = |&&(key, _): &&(Key, u32)| families[key.family()] != Family::Length;
+        let is_known = |&&(key, _): &&(Key, u32)| !families[key.family()].is_form();
         let known = found.iter().filter(is_known).count();
         let scores = self.regression.as_ref().map(|regression| regression.sums(keys));
         for (label, own) in signals.iter_mut().enumerate() {
@@ -130,6 +152,7 @@ fn sight(job: &Job, work: &Work, worker: &mut Worker) {
     }
 }
 
+/// Further repeats of one passage add nothing.
 const MAX_COPIES: u32 = 16;
 
 /// Half of the G² statistic of a feature's counts against the labels' `shares`, as far as it is

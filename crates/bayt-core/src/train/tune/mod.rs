@@ -4,7 +4,8 @@
 //! 2. A [`Plan`] makes every choice that depends on how much data there is.
 //! 3. Each [`Fold`] trains a [`Learner`] without some works of every label.
 //! 4. A [`Stack`] weighs the learners' [`signals`] on those works, and makes a [`Table`] of each.
-//! 5. The tables score [`probes`] of many lengths, which give the [`Calibration`].
+//! 5. The tables score [`probes`] of many lengths, which after a [`transfer`] give the
+//!    [`Calibration`].
 //! 6. A learner of all the works, with that stack and that calibration, is the model.
 
 mod calibration;
@@ -15,30 +16,33 @@ mod newton;
 mod plan;
 mod probes;
 mod regression;
+mod report;
 mod sgd;
 mod shard;
 mod signals;
 mod stack;
 mod table;
 mod telling;
+mod transfer;
 mod works;
 
 use calibration::Calibration;
 use fold::Fold;
 use learner::Learner;
 use plan::Plan;
-use probes::{Kind, Probe};
+use probes::Probe;
 use shard::Sample;
 pub(super) use shard::Shard;
 use stack::Stack;
 use table::Table;
+use transfer::Leads;
 
 use super::Stop;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::Label;
-use crate::format::v2::{Knot, Report, Traits};
+use crate::format::v2::Report;
 use crate::parallel;
-use crate::predict::{CHOICES, Model, best};
+use crate::predict::Model;
 use crate::settings::Settings;
 use crate::text::Extractor;
 
@@ -56,104 +60,81 @@ struct Job<'a> {
     stop: &'a Stop,
 }
 
+impl Job<'_> {
+    fn is_untested(&self, label: usize) -> bool {
+        self.untested.binary_search(&label).is_ok()
+    }
+}
+
 pub(super) fn tune(
     settings: &Settings,
     labels: Vec<Label>,
     mut sample: Sample,
     stop: &Stop,
 ) -> Result<Model> {
-    let n_labels = labels.len();
-    let _dissolved = works::sort(&mut sample, n_labels);
-    let overflow = std::mem::take(&mut sample.overflow);
+    let (n_labels, overflow) = (labels.len(), std::mem::take(&mut sample.overflow));
+    let groups_dissolved = works::sort(&mut sample, n_labels);
+    let prepared =
+        report::Preparation { groups_dissolved, n_shared: works::drop_shared(&mut sample) };
     let mut works = works::of(&sample);
-    let plan = Plan::new(settings, &works, n_labels);
-    works.iter_mut().for_each(|work| {
-        work.passages = &work.passages[..work.passages.len().min(plan.work_passages)]
-    });
-    let (dealt, untested) = works::deal(&works, n_labels, plan.n_parts);
+    let plan = Plan::new(settings, &works, n_labels, overflow.n_cells());
     let mut n_works = vec![0.0; n_labels];
-    works.iter().for_each(|work| n_works[work.label()] += work.weight());
+    for work in &mut works {
+        work.passages = &work.passages[..work.passages.len().min(plan.work_passages)];
+        n_works[work.label()] += work.weight();
+    }
     n_works.iter_mut().for_each(|n| *n = f64::max(*n, 1.0));
+    let (dealt, untested) = works::deal(&works, n_labels, plan.n_parts);
     let extractor = Extractor::passages(&plan.families);
-    let mut job = Job {
-        settings,
-        labels,
-        sample: &sample,
-        n_works,
-        untested: untested.clone(),
-        plan,
-        extractor,
-        stop,
-    };
+    let mut job =
+        Job { settings, labels, sample: &sample, n_works, untested, plan, extractor, stop };
 
-    let (folds, whole) = parallel::join(
+    let (whole, folds) = parallel::join(
+        || job.plan.refit.then(|| Learner::fit(&job, &works)).transpose(),
         || parallel::map(0..job.plan.n_folds, |number| Fold::new(&job, &dealt, number)),
-        || job.plan.refit.then(|| Learner::fit(&job, &works)),
     );
-    let mut folds = folds.into_iter().collect::<Result<Vec<_>>>()?;
+    let (whole, folds) = (whole?, folds.into_iter().collect::<Result<Vec<_>>>()?);
     let stack = Stack::fit(&job, &folds);
     let mut probes = Vec::new();
     for fold in &folds {
-        stop.check()?;
-        let knots = vec![Knot::untested()];
-        let blank = Calibration {
-            texts: knots.clone(),
-            pools: knots,
-            offsets: vec![Traits::default(); n_labels],
-        };
-        let report = Report {
-            plan: Vec::new(),
-            expected_accuracy: None,
-            untested: Vec::new(),
-            words: Vec::new(),
-        };
-        let model = Table::new(&fold.learner, &stack)?.into_model(&job, blank, report)?;
-        let mut own = probes::probe(&job, &model, &fold.some_tests(job.plan.n_probed, 27));
-        if let Some(Ok(whole)) = &whole {
-            let learned = 1.0 - whole.novelty / fold.learner.novelty;
-            own.iter_mut().for_each(|Probe { sums, .. }| {
-                sums.known += ((sums.n_features - sums.known) as f64 * learned).round() as usize
-            });
-        }
-        probes.extend(own);
+        probes.extend(probe(&job, fold, &stack, whole.as_ref())?);
     }
-    let (k0, k1) = (0.0_f64, 0.9_f64);
-    probes::handicap(&mut probes, n_labels, |probe| {
-        if untested.contains(&probe.label) {
-            k0 + (k1 - k0) * ((probe.work >> 8) % 101) as f64 / 100.0 - 1.0
-        } else {
-            0.0
-        }
-    });
-    let wholes = Vec::from_iter(probes.iter().filter(|probe| probe.kind == Kind::Whole));
-    let right = |probe: &&&Probe| best(&probe.sums.weights) == probe.label;
-    let expected_accuracy =
-        Some(wholes.iter().filter(right).count() as f64 / wholes.len().max(1) as f64);
-    let grow = 0.3_f64;
-    probes::handicap(&mut probes, n_labels, |probe| {
-        if untested.contains(&probe.label) { 0.0 } else { grow / (job.n_works[probe.label] - 1.0) }
-    });
+    let leads = Leads::new(&probes, n_labels);
+    leads.to_new_works(&job, &mut probes);
+    let expected_accuracy = report::expected_accuracy(&job, &probes, &leads);
+    leads.to_all_works(&job, &mut probes);
     let calibration = Calibration::fit(&probes, n_labels);
     drop(probes);
 
-    let Fold { learner, held_out, .. } = folds.swap_remove(0);
-    drop(folds);
-    let (Learner { mut tally, regression, .. }, rest) = match whole {
-        Some(whole) => (whole?, Vec::new()),
-        None => (learner, held_out),
-    };
-    tally.add(overflow.counts().filter(|(key, ..)| key.family() < job.plan.families.len()))?;
-    drop(overflow);
-    let learner = Learner { regression, ..Learner::count(&job, tally, &rest, &works)? };
+    let first = folds.into_iter().next().map(|fold| (fold.learner, fold.held_out));
+    let (learner, missing) =
+        whole.map(|whole| (whole, Vec::new())).or(first).ok_or(Error::NoRows)?;
+    let learner = learner.complete(&job, &missing, &works, overflow)?;
     let tokens = learner.tally.tokens(n_labels, |key| key.family() == 0);
     job.labels.iter_mut().zip(tokens).for_each(|(label, tokens)| label.tokens = tokens);
     let (table, words) =
-        parallel::join(|| Table::new(&learner, &stack), || telling::words(&job, &learner));
+        parallel::join(|| Table::new(&job, &learner, &stack), || telling::words(&job, &learner));
     drop(learner);
-    let _ = CHOICES;
-    table?.into_model(
-        &job,
-        calibration,
-        Report { plan: Vec::new(), expected_accuracy, untested, words },
-    )
+    let mut table = table?;
+    table.per_known.iter_mut().zip(leads.allowances(&job)).for_each(|(own, more)| *own += more);
+    let plan = report::choices(&job, &works, &prepared, &stack);
+    table.into_model(&job, calibration, Report { plan, expected_accuracy, words })
+}
+
+/// A fold's probes, as familiar as they would be to the learner of all the works.
+fn probe(job: &Job, fold: &Fold, stack: &Stack, whole: Option<&Learner>) -> Result<Vec<Probe>> {
+    job.stop.check()?;
+    let n_labels = job.labels.len();
+    let words = Vec::from_iter((0..n_labels).map(|_| Vec::new()));
+    let report = Report { plan: Vec::new(), expected_accuracy: None, words };
+    let model = Table::new(job, &fold.learner, stack)?.into_model(
+        job,
+        Calibration::blank(n_labels),
+        report,
+    )?;
+    let mut probes = probes::probe(job, &model, fold);
+    if let Some((all, own)) = whole.and_then(|whole| whole.novelty.zip(fold.learner.novelty)) {
+        probes.iter_mut().for_each(|probe| transfer::scale_unknown(&mut probe.sums, all / own));
+    }
+    Ok(probes)
 }

@@ -42,6 +42,8 @@ impl GaussianPrior {
 pub(super) struct Fit {
     pub weights: Vec<f64>,
     pub biases: Vec<f64>,
+    /// The negative log-likelihood, plus the cost of straying from the priors.
+    pub loss: f64,
 }
 
 const MAX_STEPS: usize = 30;
@@ -80,16 +82,16 @@ impl Fit {
         let n_rows: f64 = offsets.iter().sum();
         let offsets = &Vec::from_iter(offsets.into_iter().map(f64::ln));
 
-        let unpack = |point: &[f64]| {
+        let unpack = |point: &[f64], loss| {
             let (weights, biases) = point.split_at(priors.len());
             let biases = (0..offsets.len()).map(|label| biases.get(label).copied().unwrap_or(0.0));
-            Self { weights: weights.to_vec(), biases: biases.collect() }
+            Self { weights: weights.to_vec(), biases: biases.collect(), loss }
         };
         let mut best = Vec::from_iter(all.iter().map(|prior| prior.mean));
         let (mut best_loss, mut step) = (f64::INFINITY, vec![0.0; all.len()]);
         for _ in 0..MAX_STEPS {
             let point = Vec::from_iter(best.iter().zip(&step).map(|(at, step)| at - step));
-            let fit = unpack(&point);
+            let fit = unpack(&point, 0.0);
             let mut slope = Slope::of_priors(&all, &point);
             for part in
                 parallel::map(blocks.chunks(4), |blocks| slope_of(blocks, &fit, offsets, n_biases))
@@ -106,7 +108,7 @@ impl Fit {
                 step.iter_mut().for_each(|step| *step /= 3.0);
             }
         }
-        unpack(&best)
+        unpack(&best, best_loss)
     }
 }
 

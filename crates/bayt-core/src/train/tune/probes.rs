@@ -1,7 +1,7 @@
 //! Held-out texts of many lengths, scored by a fold's finished table.
 
 use super::Job;
-use super::shard::Passage;
+use super::fold::Fold;
 use crate::parallel;
 use crate::predict::{Model, Scratch, Sums};
 use crate::text::{Document, Extractor, NORMALIZER, PASSAGE};
@@ -32,8 +32,9 @@ pub(super) enum Kind {
 const JOINS: [usize; 5] = [3, 9, 27, 81, 243];
 const RUNS: usize = 12;
 
-/// The probes that these works' passages give.
-pub(super) fn probe(job: &Job, model: &Model, tests: &[&[&Passage]]) -> Vec<Probe> {
+/// The probes that a fold's tests give.
+pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
+    let tests = fold.some_tests(job.plan.n_probed, JOINS[2]);
     let parts = parallel::map(tests.chunks(tests.len() / 32 + 1), |tests| {
         let (mut scratch, mut document, mut probes) =
             (Scratch::default(), Document::default(), Vec::new());
@@ -56,13 +57,13 @@ pub(super) fn probe(job: &Job, model: &Model, tests: &[&[&Passage]]) -> Vec<Prob
                     push(sum(first_words(text, n_words / divisor, &mut document).0), Kind::Cut);
                 }
             }
-            for length in JOINS {
+            for length in JOINS.into_iter().take(if job.is_untested(label) { 2 } else { 5 }) {
                 let runs = texts.chunks(length).zip(wholes.chunks(length)).take(RUNS);
                 for (texts, wholes) in runs.filter(|(texts, _)| texts.len() > length / 3) {
                     let mut pooled = Sums::default();
                     wholes.iter().for_each(|whole| pooled.add(whole));
                     // Long passages would only be cut apart again.
-                    let short = pooled.n_features / texts.len() < PASSAGE * 1.0_f64 as usize;
+                    let short = pooled.n_features / texts.len() < PASSAGE;
                     push(
                         if short { sum(&texts.join("\n")) } else { pooled.clone() },
                         Kind::Joined(length),
@@ -84,20 +85,4 @@ fn first_words<'t>(text: &'t str, limit: usize, document: &mut Document) -> (&'t
         first.get_or_insert((&text[window.window.clone()], window.words.len()));
     });
     first.unwrap_or_default()
-}
-
-/// Moves the true label's weight in the probes of each work by `change(work)` times that label's
-/// usual lead.
-pub(super) fn handicap(probes: &mut [Probe], n_labels: usize, change: impl Fn(&Probe) -> f64) {
-    let (mut leads, mut sizes) = (vec![0.0; n_labels], vec![1.0; n_labels]);
-    for Probe { sums, label, .. } in probes.iter().filter(|probe| probe.kind == Kind::Whole) {
-        let (own, all) = (sums.weights[*label], sums.weights.iter().sum::<f64>());
-        leads[*label] += own - (all - own) / (n_labels - 1) as f64;
-        sizes[*label] += sums.n_features as f64;
-    }
-    for probe in probes {
-        let lead =
-            (leads[probe.label] / sizes[probe.label]).max(0.0) * probe.sums.n_features as f64;
-        probe.sums.weights[probe.label] += change(probe) * lead;
-    }
 }

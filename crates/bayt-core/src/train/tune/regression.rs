@@ -3,6 +3,8 @@
 //! Counts weigh each feature alone, so they overrate features that travel together. Multinomial
 //! logistic regression on the frequent ones does not.
 
+use std::collections::VecDeque;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Job;
@@ -24,8 +26,6 @@ pub(super) struct Regression {
     sgd: Sgd,
 }
 
-/// The sum, over the passes, of the rate at the start of training.
-const RATE: f32 = 8.0;
 /// A feature must occur this often. Rarer ones are better left to the counts.
 const MIN_COUNT: u64 = 3;
 /// The passages are turned into examples in this many blocks.
@@ -39,7 +39,7 @@ impl Regression {
         works: &[Work],
     ) -> Result<Option<Self>> {
         let (plan, n_labels) = (&job.plan.regression, job.labels.len());
-        if plan.passes == 0 {
+        if plan.passes == 0 || works.is_empty() {
             return Ok(None);
         }
         let features = frequent(tally, evidence, plan.max_features);
@@ -51,29 +51,25 @@ impl Regression {
         });
         let mut counts = vec![0.5_f32; n_labels];
         passages.iter().for_each(|passage| counts[usize::from(passage.label)] += 1.0);
-        let offsets = Vec::from_iter(counts.iter().map(|count| 1.0_f64 as f32 * count.ln()));
-        let mut sgd = Sgd::new(freedoms(&features, evidence, n_labels, passages.len()), offsets);
+        let offsets = Vec::from_iter(counts.iter().map(|count| count.ln()));
+        let mut sgd = Sgd::new(freedoms(&features, evidence, passages.len()), offsets);
         drop(features);
 
         let blocks = Vec::from_iter(passages.chunks(passages.len() / BLOCKS + 1));
         let n_steps = blocks.len() * plan.passes;
-        let rate0 = RATE as f32;
-        let rate = |step: usize| rate0 / plan.passes as f32 * (1.0 - step as f32 / n_steps as f32);
+        let rate = |step: usize| plan.rate * (1.0 - step as f32 / n_steps as f32);
         let read = |step: usize| {
             let wanted = step < if plan.keep_examples { blocks.len() } else { n_steps };
             wanted.then(|| examples(job, &index, blocks[step % blocks.len()]))
         };
-        let mut ready = std::collections::VecDeque::from_iter(read(0));
-        let mut kept = std::collections::VecDeque::new();
+        let (mut block, mut kept) = (read(0).unwrap_or_default(), VecDeque::new());
         // One thread descends, which cannot be shared out, while the others read ahead.
         for step in 0..n_steps {
             job.stop.check()?;
-            let block = ready.pop_front().or_else(|| kept.pop_front()).unwrap_or_default();
-            ready.extend(
-                parallel::join(|| sgd.train(&block, rate(step), rate(step + 1)), || read(step + 1))
-                    .1,
-            );
+            let descend = || sgd.train(&block, rate(step), rate(step + 1));
+            let next = parallel::join(descend, || read(step + 1)).1;
             kept.extend(plan.keep_examples.then_some(block));
+            block = next.or_else(|| kept.pop_front()).unwrap_or_default();
         }
         Ok(Some(Self { keys, index, sgd }))
     }
@@ -99,7 +95,7 @@ fn examples(job: &Job, index: &OwnedIndex, passages: &[&Passage]) -> Vec<Example
             job.extractor.each(job.sample.text(passage), &mut document, |window| {
                 found.clear();
                 index.view().get_all(&window.keys, |_, feature| found.push(feature));
-                let scale = (window.keys.len().max(1) as f32).sqrt().recip();
+                let scale = (window.n_wording().max(1) as f32).sqrt().recip();
                 examples.push(Example {
                     features: found.clone(),
                     scale,
@@ -117,40 +113,39 @@ fn frequent<'a>(tally: &'a Tally, evidence: &Evidence, limit: usize) -> Vec<(Key
     let rank = |&(key, cells): &(Key, &[Cell])| {
         ((total(cells) as f32 * evidence.spread.steadiness(cells)).to_bits(), key)
     };
-    let min = (MIN_COUNT as f64) as u64;
     let ranks = parallel::map(tally.partitions(), |partition| {
-        let frequent = partition.features().filter(|(_, cells)| total(cells) >= min);
+        let frequent = partition.features().filter(|(_, cells)| total(cells) >= MIN_COUNT);
         Vec::from_iter(frequent.map(|feature| rank(&feature)))
     });
     let dropped = best_dropped(ranks.concat(), limit);
     let parts = parallel::map(tally.partitions(), |partition| {
         Vec::from_iter(
-            partition.features().filter(|own| total(own.1) >= min && Some(rank(own)) > dropped),
+            partition
+                .features()
+                .filter(|own| total(own.1) >= MIN_COUNT && Some(rank(own)) > dropped),
         )
     });
     parts.concat()
 }
 
-/// How freely each feature's weights move: by how steady it is, and by how unevenly the labels use
-/// it, as in Wang and Manning's NBSVM. They average one over all occurrences, so that one rate
-/// suits any corpus.
-fn freedoms(
-    features: &[(Key, &[Cell])],
-    evidence: &Evidence,
-    n_labels: usize,
-    n_passages: usize,
-) -> Vec<f32> {
+/// How freely each feature's weights move: by how unevenly the labels use it, as in Wang and
+/// Manning's NBSVM; by its inverse document frequency; and by how steady it is. They average one
+/// over all occurrences, so that one rate suits any corpus.
+fn freedoms(features: &[(Key, &[Cell])], evidence: &Evidence, n_passages: usize) -> Vec<f32> {
     let gains = Vec::from_iter(evidence.log_sizes.iter().map(|size| (-size).exp()));
-    let (dp, ip, sp) = (1.0_f64 as f32, 0.0_f64 as f32, 1.0_f64 as f32);
-    let mut freedoms = Vec::from_iter(features.iter().map(|(_, cells)| {
-        let logs = cells.iter().map(|cell| (1.0 + cell.count as f32 * gains[cell.label()]).ln());
+    let freedom = |cells: &[Cell]| {
+        let logs = cells
+            .iter()
+            .map(|&cell| (1.0 + evidence.spread.count(cell) * gains[cell.label()]).ln());
         let (sum, squares) =
             logs.fold((0.0, 0.0), |(sum, squares), log| (sum + log, squares + log * log));
+        let deviation = (squares - sum * sum / gains.len() as f32).max(0.0).sqrt();
         let idf = 1.0 + (n_passages as f32 / total(cells) as f32).ln().max(0.0);
-        (squares - sum * sum / n_labels as f32).max(0.0).sqrt().powf(dp)
-            * idf.powf(ip)
-            * evidence.spread.steadiness(cells).powf(sp)
-    }));
+        deviation.sqrt() * idf
+    };
+    let mut freedoms = Vec::from_iter(
+        features.iter().map(|(_, cells)| freedom(cells) * evidence.spread.steadiness(cells)),
+    );
     let seen = || features.iter().map(|(_, cells)| total(cells) as f64);
     let weighted: f64 =
         seen().zip(&freedoms).map(|(seen, &freedom)| seen * f64::from(freedom)).sum();

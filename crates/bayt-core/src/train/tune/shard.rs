@@ -39,6 +39,7 @@ pub(super) struct Passage {
     bytes: u32,
     /// Its [normalised size](Document::size), which does not depend on how it was typed.
     pub size: u32,
+    pub n_words: u16,
     pub label: u16,
     /// How many times it was given.
     pub copies: u32,
@@ -47,11 +48,33 @@ pub(super) struct Passage {
     /// The fingerprint of its whole row, and its own.
     pub row: u64,
     pub fingerprint: u64,
+    /// See [`Document::sketch`].
+    pub sketch: [u32; 4],
+}
+
+/// What normalising a passage tells about it.
+struct Measures {
+    size: u32,
+    n_words: u16,
+    fingerprint: u64,
+    sketch: [u32; 4],
+}
+
+impl Measures {
+    fn of(passage: &Document) -> Self {
+        Self {
+            size: passage.size() as u32,
+            n_words: passage.words.len() as u16,
+            fingerprint: passage.fingerprint(),
+            sketch: passage.sketch(),
+        }
+    }
 }
 
 impl Passage {
+    /// Its share of the budget: its text, and about what its record takes.
     fn cost(&self) -> usize {
-        self.size as usize + size_of::<Self>()
+        self.size as usize + 48
     }
 
     fn identity(&self) -> (u64, u64, u64, u16) {
@@ -76,16 +99,13 @@ impl Shard {
                     let (text, label) = (&text[window.window.clone()], row.label as u16);
                     let stored = v2::Passage { text, label, group: row.group, row: 0, copies: 1 };
                     hash = text::chain(hash, window.fingerprint());
-                    passages.push((stored, window.size(), window.fingerprint()));
+                    passages.push((stored, Measures::of(window)));
                 });
                 passages[first..].iter_mut().for_each(|(passage, ..)| passage.row = hash);
             }
             passages
         });
-        parts
-            .into_iter()
-            .flatten()
-            .try_for_each(|(passage, size, hash)| self.push(passage, size, hash))
+        parts.into_iter().flatten().try_for_each(|(passage, measures)| self.push(passage, measures))
     }
 
     /// Fails if the file is a shard that another release cut up in another way.
@@ -111,7 +131,7 @@ impl Shard {
         while let Some(passage) = v2::Passage::read(&mut rest) {
             extractor.windows(passage.text, &mut document, |_| {});
             let label = numbers[usize::from(passage.label)] as u16;
-            self.push(v2::Passage { label, ..passage }, document.size(), document.fingerprint())?;
+            self.push(v2::Passage { label, ..passage }, Measures::of(&document))?;
         }
         Ok(())
     }
@@ -125,10 +145,12 @@ impl Shard {
         Ok(sample)
     }
 
-    fn push(&mut self, passage: v2::Passage, size: usize, fingerprint: u64) -> Result<()> {
+    fn push(&mut self, passage: v2::Passage, measures: Measures) -> Result<()> {
         let v2::Passage { text, label, group, row, copies } = passage;
-        let (start, bytes, size) = (self.sample.text.len(), text.len() as u32, size as u32);
-        let passage = Passage { start, bytes, size, label, copies, group, row, fingerprint };
+        let Measures { size, n_words, fingerprint, sketch } = measures;
+        let (start, bytes) = (self.sample.text.len(), text.len() as u32);
+        let passage =
+            Passage { start, bytes, size, n_words, label, copies, group, row, fingerprint, sketch };
         self.sample.text.push_str(text);
         self.sample.passages.push(passage);
         self.cost += passage.cost();

@@ -4,6 +4,7 @@ use super::Job;
 use super::fold::Fold;
 use super::newton::{Block, Fit, GaussianPrior, Row};
 use super::signals::{Signals, Trust};
+use super::works;
 use crate::parallel;
 use crate::text::Document;
 
@@ -14,10 +15,12 @@ pub(super) struct Stack {
     pub biases: Vec<f64>,
 }
 
-/// With more labels than this, each has too few held-out passages to earn a bias.
-const MAX_BIASES: usize = 128;
 /// Passages of one work say much the same, so the budget is spread over works.
 const PASSAGES_PER_WORK: usize = 24;
+/// A label with fewer works than this is held closer to no bias.
+const WORKS_FOR_A_BIAS: f64 = 50.0;
+/// With this many labels that have whole works to hold out, the others are not needed.
+const ENOUGH_LABELS: usize = 4;
 
 impl Stack {
     pub fn fit(job: &Job, folds: &[Fold]) -> Self {
@@ -31,12 +34,12 @@ impl Stack {
         // The luck of a few works would too, however many passages they have.
         let n_labels = job.labels.len();
         let bias = |&n_works: &f64| {
-            let deviation =
-                (n_works / 50.0_f64).min(1.0) / (n_labels as f64).sqrt() / exposure.max(1.0);
+            let deviation = (n_works / WORKS_FOR_A_BIAS).min(1.0)
+                / (n_labels as f64).sqrt()
+                / exposure.max(1.0);
             GaussianPrior { mean: 0.0, deviation: deviation.max(1e-9) }
         };
-        let biases =
-            Vec::from_iter(job.n_works.iter().filter(|_| n_labels <= MAX_BIASES).map(bias));
+        let biases = Vec::from_iter(job.n_works.iter().filter(|_| job.plan.biases).map(bias));
         let fit = |priors: &Signals<GaussianPrior>| {
             let fit = Fit::new(&blocks, &Vec::from_iter(priors.list(GaussianPrior::ZERO)), &biases);
             let weights = Signals::from_list(&Vec::from_iter(
@@ -47,6 +50,7 @@ impl Stack {
         };
         let mut priors = priors(job, n_tested);
         let mut stack = fit(&priors);
+        // A regression that has learned anything at all is not to be believed backwards.
         if stack.weights.regression < 0.0 {
             priors.regression = GaussianPrior::ZERO;
             stack = fit(&priors);
@@ -65,14 +69,13 @@ fn priors(job: &Job, n_tested: f64) -> Signals<GaussianPrior> {
         mean,
         deviation: (deviation * (n_tested / enough).min(1.0)).max(GaussianPrior::ZERO.deviation),
     };
-    let lane = 0.7_f64;
-    let mut priors = Signals::all(near(0.0, lane, 1000.0), job.plan.families.len());
+    let mut priors = Signals::all(near(0.0, 1.0, 1000.0), job.plan.families.len());
     // A word is a better witness than any of the overlapping n-grams that spell it.
-    let word = near(0.5_f64, lane, 1000.0);
+    let word = near(0.5, 1.0, 1000.0);
     priors.families[0] = Trust { rare: word, middling: word, common: word, ..priors.families[0] };
-    priors.naive_bayes = near(0.2_f64, 0.3_f64, 100.0);
-    priors.size = near(0.0, 0.1_f64, 100.0);
-    priors.regression = near(0.0_f64, 1.0_f64, 100.0);
+    priors.naive_bayes = near(0.2, 0.3, 100.0);
+    priors.size = near(0.0, 0.1, 100.0);
+    priors.regression = near(0.0, 1.0, 100.0);
     priors
 }
 
@@ -80,20 +83,23 @@ fn priors(job: &Job, n_tested: f64) -> Signals<GaussianPrior> {
 /// the evidence in n of them grows more like √n than n.
 fn blocks(job: &Job, fold: &Fold) -> Vec<Block> {
     let (families, n_labels) = (&job.plan.families, job.labels.len());
-    let (tests, index) =
+    let (mut tests, index) =
         (fold.some_tests(job.plan.n_stacked, PASSAGES_PER_WORK), fold.learner.index());
-    let rho = 0.01_f64;
+    // Passages of a work that was partly learned flatter its subject, so others are preferred.
+    if n_labels - job.untested.len() >= ENOUGH_LABELS {
+        tests.retain(|passages| !job.is_untested(passages[0].label.into()));
+    }
     parallel::map(tests.chunks(tests.len() / 32 + 1), |tests| {
         let mut signals = vec![Signals::all(0.0, families.len()); n_labels];
         let (mut block, mut document) =
             (Block::new(n_labels, signals[0].list(0.0).count()), Document::default());
         block.reserve(tests.iter().map(|passages| passages.len()).sum());
         for passages in tests {
-            let weight = 1.0 / (1.0 + rho * (passages.len() - 1) as f64);
+            let weight = works::worth(passages.len());
             for passage in *passages {
                 job.extractor.each(job.sample.text(passage), &mut document, |window| {
                     let known = fold.learner.signals(families, index.view(), window, &mut signals);
-                    let scale = (window.keys.len() as f32).sqrt().recip();
+                    let scale = (window.n_wording() as f32).sqrt().recip();
                     let (label, exposure) = (passage.label.into(), f64::from(known as f32 * scale));
                     if known > 0 {
                         let all = signals.iter().flat_map(|own| own.list(0.0));

@@ -15,21 +15,42 @@ use crate::format::v2::{Report, Tuned};
 use crate::format::{Content, File, Header};
 use crate::parallel;
 use crate::predict::Model;
-use crate::train::count::Partition;
+use crate::settings::Priors;
+use crate::train::count::{Partition, total};
 
 /// A table, and what goes with it whatever the calibration.
 pub(super) struct Table {
     stored: Stored,
-    per_known: Vec<f64>,
+    pub per_known: Vec<f64>,
 }
 
+/// The log odds of 0.97: see [`Tuned::ceiling`].
+const CEILING: f64 = 3.5;
+/// With about this many works, a label's fitted bias takes over from its score on impostors.
+const FEW_WORKS: f64 = 20.0;
+
 impl Table {
-    pub fn new(learner: &Learner, stack: &Stack) -> Result<Self> {
+    pub fn new(job: &Job, learner: &Learner, stack: &Stack) -> Result<Self> {
         let parts =
             parallel::map(learner.tally.partitions(), |partition| part(learner, stack, partition));
+        let (parts, on_others): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         let sizes =
             learner.evidence.log_sizes.iter().map(|size| f64::from(size * stack.weights.size));
-        let per_known = sizes.zip(&stack.biases).map(|(size, bias)| size + bias).collect();
+        let mut per_known =
+            Vec::from_iter(sizes.zip(&stack.biases).map(|(size, bias)| size + bias));
+
+        // Score normalisation by impostors: what a label scores on other labels' text is no
+        // evidence. Biases see to that where there are works enough to fit them.
+        let tokens = learner.tally.tokens(per_known.len(), |_| true);
+        let all: u64 = tokens.iter().sum();
+        let impostors = Vec::from_iter(per_known.iter().enumerate().map(|(label, each)| {
+            each + on_others.iter().map(|part| part[label]).sum::<f64>()
+                / (all - tokens[label]).max(1) as f64
+        }));
+        let mean = impostors.iter().sum::<f64>() / impostors.len() as f64;
+        for ((each, own), n_works) in per_known.iter_mut().zip(impostors).zip(&job.n_works) {
+            *each -= (own - mean) / (1.0 + (n_works / FEW_WORKS).powi(2));
+        }
         Ok(Self { stored: Part::join(parts)?, per_known })
     }
 
@@ -44,10 +65,13 @@ impl Table {
             index_bytes: index.bytes.len(),
             passage_chars: size / passages.len().max(1),
             priors: job.settings.priors.shares(job.n_works.iter().copied()),
+            text_biases: text_biases(job),
             per_known,
             texts,
             pools,
             offsets,
+            untested: job.untested.clone(),
+            ceiling: CEILING,
             report,
         });
         let (settings, labels) = (job.settings.clone().into_stored(), job.labels.clone());
@@ -57,15 +81,31 @@ impl Table {
     }
 }
 
-fn part(learner: &Learner, stack: &Stack, partition: &Partition) -> Part {
+/// The prior counts works. But a lone line is likelier to come from a label whose works have more
+/// lines, where there are enough works for that to be a habit of genre and no accident.
+fn text_biases(job: &Job) -> Vec<f64> {
+    let trust = if job.settings.priors == Priors::Fitted { job.plan.rows_in_prior } else { 0.0 };
+    let ratios =
+        || job.labels.iter().zip(&job.n_works).map(|(label, n)| (label.rows as f64 / n).ln());
+    let mean = ratios().sum::<f64>() / job.labels.len() as f64;
+    ratios().map(|ratio| trust * (ratio - mean)).collect()
+}
+
+/// One partition's rows, and each label's summed evidence over the other labels' sightings.
+fn part(learner: &Learner, stack: &Stack, partition: &Partition) -> (Part, Vec<f64>) {
     let (weights, n_labels) = (&stack.weights, stack.biases.len());
     let regression = learner.regression.iter().filter(|_| weights.regression > 0.0);
     let mut regression = regression.flat_map(|all| all.from(partition.first_key())).peekable();
     let (mut part, mut row, mut all) = (Part::default(), Vec::new(), Vec::new());
+    let mut on_others = vec![0.0; n_labels];
     for (key, cells) in partition.features() {
         let shares = learner.evidence.weigh(key, cells, &mut row);
         let trust = weights.naive_bayes + shares.dot(weights.families[key.family()]);
-        row.iter_mut().for_each(|(_, weight)| *weight *= trust);
+        let all_seen = total(cells);
+        for ((label, weight), cell) in row.iter_mut().zip(cells) {
+            *weight *= trust;
+            on_others[*label] += f64::from(*weight) * (all_seen - u64::from(cell.count)) as f64;
+        }
 
         while regression.next_if(|&(other, _)| other < key).is_some() {}
         let second = regression.next_if(|&(other, _)| other == key);
@@ -85,5 +125,5 @@ fn part(learner: &Learner, stack: &Stack, partition: &Partition) -> Part {
         }
         part.push(key, &row, n_labels);
     }
-    part
+    (part, on_others)
 }

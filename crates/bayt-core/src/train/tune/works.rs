@@ -1,5 +1,7 @@
 //! The sample as works: the passages of one label that share a group, or else a row.
 
+use hashbrown::HashMap;
+
 use super::plan::{self, MAX_FOLDS};
 use super::shard::{Passage, Sample};
 use crate::parallel;
@@ -30,6 +32,15 @@ impl Work<'_> {
     }
 }
 
+/// Real groups, such as poems and books, measure 0.05 to 0.3.
+const ARBITRARY_KAPPA: f64 = 0.03;
+
+/// What each of `n` passages of one work counts for beside an independent one, as they say much the
+/// same: one over Kish's design effect.
+pub(super) fn worth(n: usize) -> f64 {
+    1.0 / (1.0 + 0.03 * (n - 1) as f64)
+}
+
 fn source(passage: &Passage) -> u64 {
     if passage.group == 0 { passage.row } else { passage.group }
 }
@@ -45,6 +56,33 @@ pub(super) fn sort(sample: &mut Sample, n_labels: usize) -> bool {
         sample.passages.sort_by_key(order);
     }
     dissolved
+}
+
+/// Drops the long passages that one long work shares with another, such as a licence at the end of
+/// each file, and returns how many. A work that is mostly such passages is an edition, and stays.
+pub(super) fn drop_shared(sample: &mut Sample) -> usize {
+    let is_long = |passage: &&Passage| usize::from(passage.n_words) >= plan::PROSE_WORDS;
+    let works = of(sample);
+    let mut sources = HashMap::new();
+    for work in works.iter().filter(|work| work.passages.len() >= 8) {
+        for passage in work.passages.iter().filter(is_long) {
+            for hash in passage.sketch {
+                let first = sources.entry(hash).or_insert(Some(source(passage)));
+                first.take_if(|first| *first != source(passage));
+            }
+        }
+    }
+    let is_shared =
+        |passage: &Passage| passage.sketch.iter().any(|hash| sources.get(hash) == Some(&None));
+    let mut dropped = Vec::from_iter(works.iter().flat_map(|work| {
+        let n_shared = work.passages.iter().filter(|passage| is_shared(passage)).count();
+        let few = 2 * n_shared < work.passages.len() && n_shared > 0;
+        work.passages.iter().map(move |passage| few && is_shared(passage))
+    }))
+    .into_iter();
+    let n_given = sample.passages.len();
+    sample.passages.retain(|_| dropped.next() == Some(false));
+    n_given - sample.passages.len()
 }
 
 /// The works of a sorted sample, held out by no fold yet.
@@ -102,7 +140,7 @@ fn groups_are_arbitrary(sample: &Sample, n_labels: usize) -> bool {
     let n = kappas.len() as f64;
     let mean = kappas.iter().sum::<f64>() / n;
     let error = kappas.iter().map(|kappa| (kappa - mean).powi(2)).sum::<f64>().sqrt() / n;
-    n >= 100.0 && mean + 2.0 * error < plan::ARBITRARY_KAPPA
+    n >= 100.0 && mean + 2.0 * error < ARBITRARY_KAPPA
 }
 
 /// Deals each label's works to `n_parts` folds in turn, so that a fold costs every label alike.

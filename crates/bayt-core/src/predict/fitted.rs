@@ -1,0 +1,64 @@
+//! What a model of format 2 learned about its own answers.
+
+use super::curve::{Curve, Sums};
+use super::{best, odds};
+use crate::format::v2::{Traits, Tuned};
+
+pub(super) struct Fitted {
+    pub texts: Curve,
+    pub pools: Curve,
+    offsets: Vec<Traits>,
+    untested: Vec<usize>,
+    ceiling: f64,
+}
+
+impl Fitted {
+    pub fn new(tuned: &Tuned) -> Self {
+        let (texts, pools) = (Curve::new(&tuned.texts), Curve::new(&tuned.pools));
+        let (offsets, untested) = (tuned.offsets.clone(), tuned.untested.clone());
+        Self { texts, pools, offsets, untested, ceiling: tuned.ceiling }
+    }
+
+    pub fn typicality(&self, sums: &Sums, pooled: bool) -> f64 {
+        let curve = if pooled { &self.pools } else { &self.texts };
+        if sums.known == 0 {
+            0.0
+        } else {
+            curve.typicality(sums, self.offsets[best(&sums.weights)])
+        }
+    }
+
+    /// What to multiply scores by, so that a contest with an untested label in it stays under the
+    /// ceiling. No amount of text shows that what marks a label's only work marks its author.
+    #[inline]
+    pub fn damping(&self, scores: &[f64]) -> f64 {
+        if self.untested.is_empty() {
+            return 1.0;
+        }
+        let first = best(scores);
+        let others = (0..scores.len()).filter(|&label| label != first);
+        let second = others.max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(first);
+        let (gap, knee) = (scores[first] - scores[second], self.ceiling - 1.0);
+        if gap <= knee
+            || [first, second].iter().all(|label| self.untested.binary_search(label).is_err())
+        {
+            return 1.0;
+        }
+        let log_odds = |factor: f64| {
+            let others = scores.iter().enumerate().filter(|&(label, _)| label != first);
+            let others = Vec::from_iter(others.map(|(_, score)| factor * score));
+            factor * gap - odds(&others).sum::<f64>().ln()
+        };
+        // The last unit of log odds is bent, so that surer verdicts still rank above less sure.
+        let excess = log_odds(1.0) - knee;
+        if excess <= 0.0 {
+            return 1.0;
+        }
+        let (wanted, mut low, mut high) = (knee + excess / (1.0 + excess), knee / gap, 1.0_f64);
+        for _ in 0..24 {
+            let middle = (low * high).sqrt();
+            *if log_odds(middle) < wanted { &mut low } else { &mut high } = middle;
+        }
+        low
+    }
+}
