@@ -1,10 +1,11 @@
 //! Known figures on the real corpora.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use bayt_core::{Counting, Settings, Variant};
+use bayt_core::{Counting, Model, Settings, Variant};
 
-use crate::support::{Row, assert_close, n_right, train};
+use crate::support::{Row, assert_close, n_right, train, train_in_groups};
 
 /// Two columns of a file in `$BAYT_DATA`.
 fn columns(file: &str, names: [&str; 2]) -> Vec<Row> {
@@ -57,7 +58,7 @@ fn auto_beats_its_floor_on_verse_however_it_is_spelled() {
         let test = labelled(&format!("verse-lines/{name}.csv"));
         100.0 * n_right(&model, &test) as f64 / test.len() as f64
     });
-    assert!(plain >= 85.3 && respelled >= plain - 1.5, "{plain} and {respelled}");
+    assert!(plain >= 86.0 && respelled >= plain - 1.5, "{plain} and {respelled}");
 }
 
 #[test]
@@ -82,4 +83,61 @@ fn the_disputed_papers_go_to_madison_and_hamilton_keeps_his_own() {
         }
         assert!(n_right(&partial, &withheld) >= 9, "{partial:?}");
     }
+}
+
+fn poems_model() -> Model {
+    let file = "verse-poems/train.csv";
+    let poems = columns(file, ["text", "poem"]);
+    train_in_groups(&Settings::auto(), &labelled(file), |at, _| poems[at].1.clone())
+}
+
+#[test]
+#[ignore = "needs the corpora in $BAYT_DATA"]
+fn lines_of_new_poems_are_attributed_about_as_often_as_promised() {
+    let (model, test) = (poems_model(), labelled("verse-poems/test.csv"));
+    let accuracy = n_right(&model, &test) as f64 / test.len() as f64;
+    let promised = model.summary(0).expected_accuracy.unwrap();
+    assert!(accuracy >= 0.795 && promised <= accuracy + 0.02, "{accuracy} and {promised}");
+}
+
+#[test]
+#[ignore = "needs the corpora in $BAYT_DATA"]
+fn strangers_to_hafez_and_saadi_are_turned_away_and_their_own_poems_are_not() {
+    let model = poems_model();
+    let turned_away = |file: &str, by: &str| {
+        let mut pools = BTreeMap::new();
+        for (text, key) in columns(file, ["text", by]) {
+            pools.entry(key).or_insert_with(|| model.pool()).add(&model.predict(&text));
+        }
+        let strange = pools.iter().filter(|(key, pool)| match by {
+            "text" => model.typicality(key).unwrap() < 0.05,
+            _ => pool.verdict().typicality().unwrap() < 0.05,
+        });
+        strange.count() as f64 / pools.len() as f64
+    };
+    for (file, by, wanted) in [
+        ("rt/test.csv", "text", 0.995..=1.0),
+        ("sentipers/test.csv", "text", 0.95..=1.0),
+        ("verse-poems/strangers.csv", "poem", 0.65..=1.0),
+        ("verse-poems/test.csv", "text", 0.0..=0.09),
+        ("verse-poems/test.csv", "poem", 0.0..=0.09),
+    ] {
+        let share = turned_away(file, by);
+        assert!(wanted.contains(&share), "{file} by {by}: {share}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpora in $BAYT_DATA"]
+fn hirtius_keeps_each_of_his_passages_when_it_is_left_out() {
+    let (rows, books) =
+        (labelled("caesar/train.csv"), columns("caesar/train.csv", ["text", "book"]));
+    let his = (0..rows.len()).filter(|&at| rows[at].1 == "hirtius");
+    let verdicts = Vec::from_iter(his.map(|out| {
+        let (mut rows, mut books) = (rows.clone(), books.clone());
+        let ((text, _), _) = (rows.remove(out), books.remove(out));
+        let model = train_in_groups(&Settings::auto(), &rows, |at, _| books[at].1.clone());
+        model.predict(&text).label().to_owned()
+    }));
+    assert_eq!(verdicts, ["hirtius"; 6]);
 }

@@ -1,27 +1,27 @@
 //! Training sets that tempt a model into nonsense or overconfidence.
 
-use bayt_core::{Error, Model, Settings, Trainer};
+use bayt_core::{Error, Model, Trainer};
 
 use crate::support::*;
 
-fn self_tuned() -> [Settings; 2] {
-    [Settings::auto(), Settings::style()]
-}
-
-/// Fails if accuracy on new rows is under `floor`, or mean confidence is well above accuracy.
+/// Fails unless the model is calibrated on new rows, and beats its priors if there is a `signal`.
+/// Where there is none, believing the model must cost next to nothing.
 #[track_caller]
-fn assert_honest(model: &Model, test: &[Row], floor: f64) {
-    let accuracy = n_right(model, test) as f64 / test.len() as f64;
-    let confidences = test.iter().map(|(text, _)| model.predict(text).probability());
-    let confidence = confidences.sum::<f64>() / test.len() as f64;
+fn assert_honest(model: &Model, signal: usize) {
+    let marks = Marks::of(model, &fresh(signal));
+    let (floor, gain) = match signal {
+        0 => (0.0, -0.02),
+        15 => (0.65, 0.05),
+        _ => (0.85, 0.3),
+    };
     assert!(
-        accuracy >= floor && confidence <= accuracy + 0.15,
-        "{model:?} is {confidence:.3} sure and {accuracy:.3} right"
+        marks.accuracy >= floor && marks.calibration_error <= 0.08 && marks.gain >= gain,
+        "{model:?} with a signal of {signal}: {marks:.3?}"
     );
 }
 
 fn fresh(signal: usize) -> Vec<Row> {
-    rows(99, 2000, 2, signal)
+    rows(99, 4000, 2, signal)
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn a_label_with_one_row_does_not_take_over() {
     rows.push(("w150 w151 quince medlar".into(), "rare".into()));
     for settings in self_tuned() {
         let model = train(&settings, &rows);
-        assert_honest(&model, &fresh(30), 0.85);
+        assert_honest(&model, 30);
         assert!(model.predict("quince medlar").probabilities()[2] > model.priors()[2], "{model:?}");
     }
 }
@@ -73,7 +73,7 @@ fn ninety_nine_to_one_is_no_worse_than_the_majority() {
     };
     for settings in self_tuned() {
         let model = train(&settings, &lopsided(0));
-        assert_honest(&model, &lopsided(1), 0.985);
+        Marks::of(&model, &lopsided(1)).assert(1000.0 / 1010.0, 0.01);
         let rare = model.predict("w10 w11 w12 w13 w14 w15 w16 w17").probabilities()[1];
         assert!(rare > 10.0 * model.priors()[1], "{model:?} gives the rare label {rare}");
     }
@@ -91,12 +91,12 @@ fn rows_sorted_by_label_give_the_same_model() {
 
 #[test]
 fn repeated_rows_are_not_new_evidence() {
-    for (signal, floor) in [(0, 0.45), (15, 0.65)] {
+    for signal in [0, 15] {
         let twice = [rows(0, 400, 2, signal), rows(0, 400, 2, signal)].concat();
         for settings in self_tuned() {
-            assert_honest(&train(&settings, &twice), &fresh(signal), floor);
+            assert_honest(&train(&settings, &twice), signal);
             let apart = train_in_groups(&settings, &twice, |at, _| at.to_string());
-            assert_honest(&apart, &fresh(signal), floor);
+            assert_honest(&apart, signal);
         }
     }
 }
@@ -104,28 +104,27 @@ fn repeated_rows_are_not_new_evidence() {
 #[test]
 fn labels_that_are_noise_give_no_confidence() {
     for settings in self_tuned() {
-        for n_rows in [40, 1000] {
-            assert_honest(&train(&settings, &rows(0, n_rows, 2, 0)), &fresh(0), 0.45);
-        }
+        assert_honest(&train(&settings, &rows(0, 1000, 2, 0)), 0);
     }
+    assert_honest(&Model::train(rows(0, 40, 2, 0)).unwrap(), 0);
 }
 
 #[test]
 fn one_group_for_everything_gives_an_honest_model() {
-    for (signal, floor) in [(15, 0.65), (0, 0.45)] {
+    for signal in [0, 15] {
         for settings in self_tuned() {
             let model = train_in_groups(&settings, &rows(0, 400, 2, signal), |_, _| "all".into());
-            assert_honest(&model, &fresh(signal), floor);
+            assert_honest(&model, signal);
         }
     }
 }
 
 #[test]
 fn one_group_a_label_gives_an_honest_model() {
-    for (signal, floor) in [(15, 0.65), (0, 0.45)] {
+    for signal in [0, 15] {
         for settings in self_tuned() {
             let model = train_in_groups(&settings, &rows(0, 400, 2, signal), |_, own| own.into());
-            assert_honest(&model, &fresh(signal), floor);
+            assert_honest(&model, signal);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bayt_core::Model;
+use bayt_core::{Model, Settings, WordEvidence};
 use proptest::prelude::*;
 
 use crate::support::*;
@@ -22,16 +22,7 @@ proptest! {
     #[test]
     fn the_parts_add_up_to_the_scores(text in ANY_TEXT) {
         for model in MODELS.iter() {
-            let why = model.explain(&text);
-            let (mut sums, mut end) = (why.base.clone(), 0);
-            for word in &why.words {
-                prop_assert!(end <= word.range.start && !word.range.is_empty());
-                prop_assert_eq!(word.text, &text[word.range.clone()]);
-                end = word.range.end;
-                sums.iter_mut().zip(&word.contributions).for_each(|(sum, part)| *sum += part);
-            }
-            assert_close(&sums, model.predict(&text).scores(), 1e-8);
-            assert_sound(&why.prediction);
+            assert_explained(model, &text);
         }
     }
 }
@@ -50,5 +41,25 @@ fn the_telling_word_gets_the_credit() {
         let lead = |at: usize| words[at].contributions[0] - words[at].contributions[1];
         assert!(lead(1) > lead(0).abs().max(lead(2).abs()), "{words:?}");
         assert_eq!(model.summary(1).labels[0].words[0].word, "wine");
+    }
+}
+
+#[test]
+fn long_texts_add_up_and_stream_the_same_words() {
+    let works = Works::new(0..2, 0..3, 1, 1500).and(Works::new(2..3, 0..1, 1, 1500));
+    let lines = Works::new(0..3, 0..10, 10, 8);
+    let spaced = text(2, 900, 1500);
+    let texts =
+        [spaced.replace(' ', ""), spaced.replace("a ", "½ ﷺ,\n"), text(0, 900, 1500), spaced];
+    let parts = |word: &WordEvidence| (word.range.clone(), word.contributions.clone());
+    let tuned_on_lines = lines.train(&Settings::auto());
+    for model in all_settings().iter().map(|own| works.train(own)).chain([tuned_on_lines]) {
+        for text in &texts {
+            assert_explained(&model, text);
+            let (whole, mut words) = (model.explain(text), Vec::new());
+            let streamed = model.explain_each(text, |word| words.push(parts(word)));
+            assert!(whole.words.iter().map(parts).eq(words) && streamed.words.is_empty());
+            assert_eq!(streamed.base, whole.base);
+        }
     }
 }

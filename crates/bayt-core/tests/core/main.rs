@@ -1,15 +1,20 @@
 //! Tests of the public API, a module to a topic.
 
+mod authors;
 mod corpora;
 mod degenerate;
 mod explanations;
 mod files;
+mod held_out;
 mod merging;
 mod mutation;
 mod pools;
 mod released;
+mod scan;
 mod scripts;
+mod shapes;
 mod sklearn;
 mod support;
 mod textbook;
 mod training;
+mod typicality;

@@ -18,7 +18,8 @@ static FILES: LazyLock<Vec<(Value, Vec<u8>)>> = LazyLock::new(|| {
         all_settings().into_iter().chain([Settings::classic().priors(Priors::Given(shares))]);
     let given = Model::from_probabilities([("a", 0.5), ("b", 0.5)], [("w1", [0.1, 0.0])]).unwrap();
     let models = settings.map(|settings| train(&settings, &rows)).chain([given]);
-    models.map(|model| take_apart(model.as_bytes())).collect()
+    let shard = trainer(&Settings::style(), &rows[..2]).into_counts().unwrap();
+    models.map(|model| take_apart(model.as_bytes())).chain([take_apart(shard.as_bytes())]).collect()
 });
 
 /// A text that reaches much of each table.
@@ -50,7 +51,7 @@ fn pointers(value: &Value, own: String) -> Vec<String> {
     below.chain([own.clone()]).collect()
 }
 
-/// Does all that can be done with a file, and says whether it was a model.
+/// Does all that can be done with a file, and says whether it was a model or a shard.
 fn exercise(header: &[u8], body: &[u8]) -> bool {
     let file = put_together(header, body);
     let mut loaded = false;
@@ -63,6 +64,7 @@ fn exercise(header: &[u8], body: &[u8]) -> bool {
             && let Ok(mut trainer) = Trainer::resume(&counts)
             && let Ok(merged) = trainer.merge(&counts).and_then(|()| trainer.finish())
         {
+            loaded = true;
             assert_sound(&Model::from_bytes(merged.as_bytes().to_vec()).unwrap().predict(&TEXT));
         }
     });
@@ -80,6 +82,8 @@ fn use_model(model: &Model) {
         pool.add(&why.prediction);
     }
     assert_sound(&pool.verdict());
+    assert!(pool.verdict().typicality().is_none_or(|share| (0.0..=1.0).contains(&share)));
+    assert!(!model.scan(&TEXT).stretches.is_empty());
     let labels = model.summary(usize::MAX).labels;
     assert!(labels.iter().flat_map(|label| &label.words).all(|word| word.score.is_finite()));
 }

@@ -55,3 +55,32 @@ fn every_way_to_type_a_persian_line_gets_the_same_scores() {
         }
     }
 }
+
+/// Whether the default model reads the two texts alike, having learned them under two labels.
+fn reads_alike(a: &str, b: &str) -> bool {
+    let model = train(&Settings::auto(), &[(a, "a"), (b, "b"), (b, "b"), ("other", "c")]);
+    model.predict(a).scores() == model.predict(b).scores()
+}
+
+#[test]
+fn ways_of_typing_are_one_and_different_words_are_two() {
+    for [a, b] in [
+        ["İyi", "iyi"],
+        ["İYİ", "iyi"],
+        ["ดี\u{200b}มาก", "ดี มาก"],
+        ["ល្អ\u{200b}ណាស់", "ល្អ ណាស់"],
+        ["“yes” — ‘no’", "'yes' -- \"no\""],
+    ] {
+        assert!(reads_alike(a, b), "{a} and {b}");
+    }
+    for [a, b] in [["کے", "کی"], ["ہے", "ہی"], ["ดี\u{200b}มาก", "ดีมาก"]]
+    {
+        assert!(!reads_alike(a, b), "{a} and {b}");
+    }
+}
+
+#[test]
+fn wine_keeps_its_evidence_before_another_word() {
+    let rows = [("جام می", "wine"), ("بیار می", "wine"), ("جام آب", "water"), ("بیار آب", "water")];
+    assert_eq!(train(&Settings::auto(), &rows).predict("می سرخ").label(), "wine");
+}

@@ -1,8 +1,15 @@
 //! Threads, tokens, limits and allocation.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bayt_core::*;
 
 use crate::support::*;
+
+fn on_threads(n_threads: usize, train: impl FnOnce() -> Model + Send) -> Model {
+    rayon::ThreadPoolBuilder::new().num_threads(n_threads).build().unwrap().install(train)
+}
 
 #[test]
 fn the_bytes_do_not_depend_on_the_number_of_threads() {
@@ -10,10 +17,90 @@ fn the_bytes_do_not_depend_on_the_number_of_threads() {
     for (settings, n_rows) in presets().into_iter().zip([3000, 70_000, 3000]) {
         let rows = rows(0, n_rows, 9, 20);
         let [one, four] = [1, 4].map(|n_threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(n_threads).build().unwrap();
-            pool.install(|| train_in_groups(&settings, &rows, |at, _| (at / 45).to_string()))
+            on_threads(n_threads, || {
+                train_in_groups(&settings, &rows, |at, _| (at / 45).to_string())
+            })
         });
         assert!(one.as_bytes() == four.as_bytes(), "{one:?}");
+    }
+}
+
+#[test]
+fn the_bytes_of_works_depend_on_neither_order_nor_threads() {
+    let books = Works::new(0..3, 0..3, 1, 3000).and(Works::new(3..4, 0..1, 2, 3000));
+    for works in [books, Works::new(0..3, 0..12, 10, 8)] {
+        let mut backwards = works.clone();
+        backwards.rows.reverse();
+        backwards.groups.reverse();
+        for settings in self_tuned() {
+            let [one, three] = [(1, &works), (3, &backwards)]
+                .map(|(n_threads, works)| on_threads(n_threads, || works.train(&settings)));
+            assert!(one.as_bytes() == three.as_bytes(), "{one:?}");
+        }
+    }
+}
+
+#[test]
+fn a_flag_stops_training_only_once_it_is_set() {
+    for settings in presets() {
+        for stop in [false, true] {
+            let (mut trainer, flag) =
+                (trainer(&settings, &rows(0, 50, 2, 50)), Arc::new(AtomicBool::new(false)));
+            trainer.stop_on(flag.clone());
+            flag.store(stop, Ordering::Relaxed);
+            match trainer.finish() {
+                Err(Error::Stopped) => assert!(stop),
+                other => assert!(other.is_ok() && !stop),
+            }
+        }
+        let mut trainer = Trainer::new(settings).unwrap();
+        trainer.stop_on(Arc::new(true.into()));
+        let many = std::iter::repeat_n(("word ".repeat(10_000), "a"), 1000);
+        assert!(matches!(trainer.extend(many), Err(Error::Stopped)));
+    }
+}
+
+#[test]
+fn a_setting_that_leaves_no_feature_is_named() {
+    let classic = Settings::classic;
+    for (settings, name) in [
+        (classic().min_count(5), "min_count"),
+        (classic().stop_words(["x", "y"]), "stop_words"),
+        (classic().word_ngrams(3..=3), "word_ngrams"),
+        (classic().char_ngrams(9..=9), "char_ngrams"),
+        (classic().stop_words(["x"]).min_count(5), "min_count"),
+    ] {
+        let result = trainer(&settings, &[("x", "a"), ("y", "b")]).finish();
+        assert!(matches!(&result, Err(Error::Setting(error)) if error.name == name), "{result:?}");
+    }
+}
+
+#[test]
+fn every_preset_takes_priors() {
+    let rows = [rows(0, 200, 2, 20), rows(1, 200, 1, 20)].concat();
+    let given =
+        |first: f64| Priors::Given([("l0".into(), first), ("l1".into(), 1.0 - first)].into());
+    for settings in presets() {
+        let options = [(given(0.1), 0.1), (Priors::Uniform, 0.5), (Priors::Fitted, 0.75)];
+        let odds = options.map(|(priors, first)| {
+            let model = train(&settings.clone().priors(priors), &rows);
+            assert_close(&model.predict("").probabilities(), &[first, 1.0 - first], 1e-12);
+            let found = model.predict("w100 w101 w1 w11").probabilities();
+            (found[0] / found[1] * (1.0 - first) / first).ln()
+        });
+        assert_close(&odds, &[odds[0]; 3], 0.1);
+    }
+}
+
+#[test]
+fn every_preset_uses_alpha() {
+    for works in [Works::new(0..2, 0..3, 1, 1000), Works::new(0..2, 0..10, 10, 8)] {
+        for settings in presets() {
+            let [low, high] = [0.05, 5.0].map(|alpha| {
+                works.train(&settings.clone().alpha(alpha)).predict(&text(0, 900, 8)).probability()
+            });
+            assert!((low - high).abs() > 1e-4, "{settings:?}");
+        }
     }
 }
 

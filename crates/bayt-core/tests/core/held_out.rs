@@ -1,0 +1,93 @@
+//! What training measures on held-out rows, against what happens on new ones.
+
+use bayt_core::{Model, Settings};
+
+use crate::support::*;
+
+/// Fails unless the model is calibrated, and promises at most two points too much or ten too few.
+#[track_caller]
+pub fn assert_keeps_its_promise(model: &Model, test: &[Row], error: f64) {
+    let (marks, promised) = (Marks::of(model, test), model.summary(0).expected_accuracy.unwrap());
+    let kept = (-0.1..=0.02).contains(&(promised - marks.accuracy));
+    assert!(kept, "{model:?} promised {promised:.3}: {marks:.3?}");
+    marks.assert(0.0, error);
+}
+
+fn poems() -> Works {
+    Works::new(0..3, 0..50, 12, 8)
+}
+
+#[test]
+fn lines_of_new_poems_do_as_promised() {
+    for settings in self_tuned() {
+        assert_keeps_its_promise(&poems().train(&settings), &new_works(3, 6000, 8), 0.05);
+    }
+}
+
+#[test]
+fn without_their_groups_the_same_lines_promise_far_too_much() {
+    let model = train(&Settings::auto(), &poems().rows);
+    let accuracy = Marks::of(&model, &new_works(3, 3000, 8)).accuracy;
+    assert!(model.summary(0).expected_accuracy.unwrap() > accuracy + 0.1);
+}
+
+#[test]
+fn lines_of_a_few_long_works_do_as_promised() {
+    let model = Works::new(0..4, 0..3, 200, 12).train(&Settings::auto());
+    assert_keeps_its_promise(&model, &new_works(4, 4000, 12), 0.08);
+}
+
+#[test]
+fn passages_of_new_books_do_as_promised() {
+    let model = Works::new(0..6, 0..3, 30, 120).train(&Settings::auto());
+    assert_keeps_its_promise(&model, &new_works(6, 1200, 120), 0.08);
+}
+
+#[test]
+fn a_model_of_few_features_does_as_promised() {
+    for limit in [100, 1000] {
+        let settings = Settings::auto().max_features(limit.try_into().unwrap());
+        assert_keeps_its_promise(
+            &train(&settings, &rows(0, 2000, 5, 30)),
+            &rows(1, 5000, 5, 30),
+            0.05,
+        );
+    }
+}
+
+#[test]
+fn two_rows_a_label_are_calibrated() {
+    let model = train(&Settings::auto(), &rows(0, 160, 80, 40));
+    Marks::of(&model, &rows(1, 2400, 80, 40)).assert(0.3, 0.08);
+}
+
+#[test]
+fn groups_dealt_at_random_change_nothing() {
+    let (rows, test) = (rows(0, 2000, 2, 15), rows(1, 4000, 2, 15));
+    let expected = Marks::of(&train(&Settings::auto(), &rows), &test).accuracy;
+    for [first, second] in [[1, 1], [2, 2], [5, 5], [1, 40]] {
+        let model = train_in_groups(&Settings::auto(), &rows, |at, label| {
+            format!("{label}/{}", dice(at as u64)(if label == "l0" { first } else { second }))
+        });
+        let marks = Marks::of(&model, &test);
+        assert!(marks.accuracy >= expected - 0.015, "{first} and {second}: {marks:?}");
+        // One group a label cannot be told from one work a label, which must stay modest.
+        if second > 1 {
+            marks.assert(0.0, 0.05);
+        }
+    }
+}
+
+#[test]
+fn a_corpus_large_enough_for_one_fold_does_as_promised() {
+    let short = |seed, n_rows| {
+        let mut rows = rows(seed, n_rows, 3, 20);
+        rows.iter_mut()
+            .for_each(|(text, _)| text.truncate(text.match_indices(' ').nth(3).unwrap().0));
+        rows
+    };
+    let model = train(&Settings::auto(), &short(0, 190_000));
+    let settings = model.summary(0).settings;
+    assert!(settings.contains(&("held out", "1 of 11 parts, in turn".into())), "{settings:?}");
+    assert_keeps_its_promise(&model, &short(1, 9000), 0.03);
+}

@@ -1,0 +1,51 @@
+//! Telling a label's own texts from those of strangers.
+
+use bayt_core::{Error, Model, Settings};
+
+use crate::support::*;
+
+/// The share of texts under 0.05, each pooled from `n_rows` rows if that is more than one.
+fn turned_away(model: &Model, rows: &[Row], n_rows: usize) -> f64 {
+    let typicality = |rows: &[Row]| {
+        let mut pool = model.pool();
+        rows.iter().for_each(|(text, _)| pool.add(&model.predict(text)));
+        let verdict = if n_rows > 1 { pool.verdict() } else { model.predict(&rows[0].0) };
+        verdict.typicality().unwrap()
+    };
+    let strange = rows.chunks(n_rows).filter(|rows| typicality(rows) < 0.05);
+    (strange.count() * n_rows) as f64 / rows.len() as f64
+}
+
+#[test]
+fn about_one_true_line_or_poem_in_twenty_is_turned_away() {
+    let model = Works::new(0..3, 0..80, 12, 8).train(&Settings::auto());
+    let test = Works::new(0..3, 800..1000, 12, 8).rows;
+    let shares = [1, 12].map(|n_rows| turned_away(&model, &test, n_rows));
+    assert!(shares.iter().all(|share| (0.015..=0.09).contains(share)), "{shares:?}");
+
+    let mut foreign = test;
+    foreign
+        .iter_mut()
+        .for_each(|(text, _)| *text = text.replace('a', "α").replace('o', "ω").replace('i', "ι"));
+    assert!(turned_away(&model, &foreign, 1) >= 0.9 && turned_away(&model, &foreign, 12) == 1.0);
+}
+
+#[test]
+fn other_authors_are_turned_away_and_new_works_are_not() {
+    let model = Works::new(0..8, 0..3, 1, 6000).train(&Settings::auto());
+    let own = [100, 2000]
+        .map(|n_words| turned_away(&model, &Works::new(0..8, 900..915, 1, n_words).rows, 1));
+    let others = turned_away(&model, &Works::new(8..48, 0..1, 1, 2000).rows, 1);
+    assert!(own.iter().all(|&share| share <= 0.12) && others >= 0.7, "{own:?} and {others}");
+}
+
+#[test]
+fn only_self_tuned_models_measure_it() {
+    let [auto, classic, style] = presets().map(|settings| train(&settings, &rows(0, 60, 2, 50)));
+    for model in [auto, style] {
+        assert!(model.measures_typicality() && model.typicality("ξένος").unwrap() == 0.0);
+        assert_eq!(model.explain("w1 w2").prediction.typicality(), model.typicality("w1 w2").ok());
+    }
+    assert!(!classic.measures_typicality() && classic.predict("w1").typicality().is_none());
+    assert!(matches!(classic.typicality("w1"), Err(Error::NoTypicality)));
+}
