@@ -51,6 +51,11 @@ pub fn percent(share: impl Into<Option<f64>>) -> String {
     }
 }
 
+/// A model's probability as a percentage. One of exactly 1 is only what a float rounds it to.
+pub fn chance(probability: f64) -> String {
+    percent(probability.min(1.0 - f64::EPSILON))
+}
+
 /// `part` as a percentage of `whole`.
 pub fn percent_of(part: u64, whole: u64) -> String {
     percent(share(part, whole))

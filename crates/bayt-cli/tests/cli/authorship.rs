@@ -48,18 +48,20 @@ fn cells(table: &str) -> Vec<Vec<&str>> {
 #[test]
 fn strangers_lose_their_label_and_true_texts_keep_it() {
     let folder = poets();
-    let turned_away = |file| {
-        let words = format!("predict a.bayt {file} --typicality --min-typicality 0.05");
-        let (table, log) = folder.exits(0, &words);
-        assert!(table.starts_with("id,label,typicality\n") && log.is_empty(), "{log}");
-        let rows = cells(&table);
-        for row in &rows {
-            assert_eq!(row[1].is_empty(), row[2].parse::<f64>().unwrap() < 0.05);
-        }
-        rows.iter().filter(|row| row[1].is_empty()).count() as f64 / rows.len() as f64
-    };
-    let shares = ["true.csv", "strangers.csv"].map(turned_away);
-    assert!(shares[0] < 0.12 && shares[1] > 0.9, "{shares:?}");
+    for by in ["", "--by poem"] {
+        let turned_away = |file| {
+            let words = format!("predict a.bayt {file} --typicality --min-typicality 0.05 {by}");
+            let (table, log) = folder.exits(0, &words);
+            assert!(table.starts_with("id,label,typicality\n") && log.is_empty(), "{log}");
+            let rows = cells(&table);
+            for row in &rows {
+                assert_eq!(row[1].is_empty(), row[2].parse::<f64>().unwrap() < 0.05);
+            }
+            rows.iter().filter(|row| row[1].is_empty()).count() as f64 / rows.len() as f64
+        };
+        let shares = ["true.csv", "strangers.csv"].map(turned_away);
+        assert!(shares[0] < 0.12 && shares[1] > 0.9, "{shares:?} {by}");
+    }
 }
 
 #[test]

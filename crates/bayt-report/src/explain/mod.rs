@@ -10,7 +10,7 @@ use bayt_core::Model;
 use bayt_eval::UNUSUAL;
 use serde::Serialize;
 
-use crate::format::{decimal, percent};
+use crate::format::{chance, decimal, percent};
 use crate::terminal::fence;
 pub(crate) use totals::Total;
 use totals::Totals;
@@ -147,7 +147,7 @@ impl<'a> ExplainReport<'a> {
 
     /// The finding in one line.
     pub(crate) fn headline(&self) -> String {
-        let (label, sure) = (fence(self.verdict().label), percent(self.verdict().posterior));
+        let (label, sure) = (fence(self.verdict().label), chance(self.verdict().posterior));
         if self.is_stranger() && !self.known {
             "None of these: the text has nothing in common with any label".into()
         } else if self.is_stranger() {

@@ -5,7 +5,7 @@ use std::io;
 use anstyle::Style;
 
 use super::{ExplainReport, LabelScore, OPENING, Span, Total, lead, portion};
-use crate::format::{count, counted, decimal, excerpt, flatten, percent, signed};
+use crate::format::{chance, count, counted, decimal, excerpt, flatten, percent, signed};
 use crate::table::{Table, left, right, styled};
 use crate::terminal::{AGAINST, BOLD, DIM, FOR, PLAIN, Screen, WARNING, bar, fence};
 use crate::{Report, sanitize};
@@ -52,7 +52,7 @@ impl ExplainReport<'_> {
         let numbers = ["Prior", "Joint log score", "Posterior"].map(right);
         let mut table = Table::new([left("Label")].into_iter().chain(numbers));
         for &LabelScore { label, prior, score, posterior, .. } in &self.labels {
-            table.row([label.to_owned(), percent(prior), decimal(score), percent(posterior)]);
+            table.row([label.to_owned(), percent(prior), decimal(score), chance(posterior)]);
         }
         table
     }

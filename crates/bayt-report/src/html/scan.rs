@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::chart::{BLUE, Chart, Line, ORANGE, legend, round};
 use super::passage::{lines, passage, tint};
 use super::{data, fragment, notes, page};
-use crate::format::{count, counted, percent};
+use crate::format::{chance, count, counted};
 
 /// The most texts on one page, and the bytes of text after which no more are added.
 const MAX_TEXTS: usize = 100;
@@ -144,7 +144,7 @@ impl<'m> ScanReport<'m> {
             div style=(box_style) {
                 p style="margin:0;break-after:avoid" {
                     b { (data(self.labels[*label])) }
-                    small { " " (percent(*probability)) " · words " (first) " to " (last) " · from line " (count(*line as u64)) }
+                    small { " " (chance(*probability)) " · words " (first) " to " (last) " · from line " (count(*line as u64)) }
                 }
                 @if let Some([start, middle, end]) = fold(text) {
                     (show(start))
