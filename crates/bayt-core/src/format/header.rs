@@ -20,7 +20,7 @@ pub(crate) enum Content {
     /// The body holds a [table](super::table).
     #[serde(rename = "tuned")]
     Tuned1(v1::Tuned),
-    Tuned(v2::Tuned),
+    Tuned(Box<v2::Tuned>),
     Shard(v2::Shard),
 }
 

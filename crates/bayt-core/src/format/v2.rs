@@ -10,7 +10,7 @@ use crate::text::{Family, Normalizer};
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Content {
-    Tuned(Tuned),
+    Tuned(Box<Tuned>),
     Shard(Shard),
 }
 

@@ -12,6 +12,7 @@ mod prediction;
 mod predictor;
 mod scan;
 mod scorer;
+mod softmax;
 mod summary;
 
 pub(crate) use curve::{Scale, Sums, strangeness};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Model;
+use super::{Model, softmax};
 use super::curve::Sums;
 use super::scorer::Scaling;
 
@@ -54,15 +54,12 @@ impl<'m> Prediction<'m> {
 
     /// The probability of [`label`](Self::label).
     pub fn probability(&self) -> f64 {
-        1.0 / odds(&self.answer.scores).sum::<f64>()
+        1.0 / softmax::total_odds(self.scores(), None)
     }
 
     /// The probability of each label. They add up to 1.
     pub fn probabilities(&self) -> Vec<f64> {
-        let mut probabilities: Vec<f64> = odds(&self.answer.scores).collect();
-        let total: f64 = probabilities.iter().sum();
-        probabilities.iter_mut().for_each(|odds| *odds /= total);
-        probabilities
+        softmax::probabilities(self.scores())
     }
 
     /// The `k` most probable labels with their probabilities, best first.

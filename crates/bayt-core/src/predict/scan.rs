@@ -10,7 +10,7 @@ use super::curve::Sums;
 use super::markov::Chain;
 use super::prediction::Answer;
 use super::scorer::{Scaling, Scratch};
-use super::{Model, odds};
+use super::{Model, softmax};
 use crate::format::Content;
 use crate::text::is_space;
 
@@ -103,12 +103,11 @@ pub(super) fn scan(model: &Model, text: &str) -> Scan {
         };
         let mut answer = Answer { sums: all, ..Answer::default() };
         answer.score(&scorer.scaling, &scorer.log_priors, scale);
-        let odds = Vec::from_iter(odds(&answer.scores));
         let bytes = first.bytes.start..last.bytes.end;
         let own = &text[bytes.clone()];
         let breaks = |part: &str| part.matches('\n').count();
         let begins = line + breaks(own) - breaks(own.trim_start_matches(is_space));
-        let probability = odds[label] / odds.iter().sum::<f64>();
+        let probability = softmax::probabilities(&answer.scores)[label];
         let words = first.words.start..last.words.end;
         stretches.push(Stretch { words, bytes, line: begins, label, probability });
         (next, line) = (places.end, line + breaks(own));

@@ -59,7 +59,7 @@ impl Document {
     }
 
     /// Prepares the hashes of character n-grams.
-    pub(super) fn roll(&mut self) {
+    pub(super) fn roll(&mut self, with_letters: bool) {
         self.spaced.clear();
         self.letters.clear();
         let marked = self.marked && !self.words.is_empty();
@@ -68,7 +68,7 @@ impl Document {
             let chars = self.chars[word.chars.clone()].iter().map(|&c| u64::from(c));
             self.spaced.extend((index > 0).then_some(u64::from(' ')));
             self.spaced.extend(chars.clone());
-            if !word.is_punctuation {
+            if with_letters && !word.is_punctuation {
                 self.letters.extend(chars);
             }
         }
@@ -113,8 +113,7 @@ impl Document {
     /// MinHashes of its runs of a dozen words, which two passages hardly share unless one copies the
     /// other. For one too short to have such a run, they all stand for the whole.
     pub fn sketch(&self) -> [u32; 4] {
-        let runs = self.hashes.windows(self.hashes.len().clamp(1, 12));
-        let hashes = runs.map(|run| key::scramble(run.iter().copied().fold(0, key::step)));
+        let hashes = key::runs_of(&self.hashes, self.hashes.len().clamp(1, 12)).map(key::scramble);
         let lowest = hashes.fold([u64::MAX; 4], |lowest, hash| {
             std::array::from_fn(|at| lowest[at].min(hash.rotate_left(16 * at as u32)))
         });

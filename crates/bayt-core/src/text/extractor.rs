@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::family::Sink;
+use super::family::{Needs, Sink};
 use super::{Document, Family, Key, NORMALIZER, Normalizer, PASSAGE, Span, Word};
 use super::{is_space, normalize, split};
 
@@ -14,6 +14,7 @@ use super::{is_space, normalize, split};
 #[derive(Clone, Debug)]
 pub(crate) struct Extractor {
     families: Vec<Family>,
+    needs: Needs,
     words: Words,
     /// Whether a feature counts each time that it occurs.
     pub repeats: bool,
@@ -23,7 +24,7 @@ pub(crate) struct Extractor {
 enum Words {
     /// Runs between white space, less the stop words with these hashes. N-grams reach `ahead`
     /// words into the next window, so windows change nothing.
-    AsTyped { stop: HashSet<u64>, spell: bool, ahead: usize },
+    AsTyped { stop: HashSet<u64>, ahead: usize },
     /// Normalised words. Each window is a passage of so many, which is read as a text by itself.
     Normalized { normalizer: Normalizer, passage: usize },
 }
@@ -40,12 +41,10 @@ impl Extractor {
         repeats: bool,
     ) -> Self {
         let ahead = words.iter().chain(&chars).map(|lengths| lengths.end() - 1).max().unwrap_or(0);
-        let spell = chars.is_some();
         let words = words.into_iter().flatten().map(Family::Words);
         let chars = chars.into_iter().flatten().map(Family::Chars);
         let stop = stop_words.iter().map(|word| xxh3_64(word.as_bytes())).collect();
-        let families = words.chain(chars).collect();
-        Self { families, words: Words::AsTyped { stop, spell, ahead }, repeats }
+        Self::new(words.chain(chars).collect(), Words::AsTyped { stop, ahead }, repeats)
     }
 
     pub fn normalized(
@@ -54,11 +53,12 @@ impl Extractor {
         families: &[Family],
         repeats: bool,
     ) -> Self {
-        Self {
-            families: families.to_vec(),
-            words: Words::Normalized { normalizer, passage },
-            repeats,
-        }
+        Self::new(families.to_vec(), Words::Normalized { normalizer, passage }, repeats)
+    }
+
+    fn new(families: Vec<Family>, words: Words, repeats: bool) -> Self {
+        let needs = families.iter().map(|family| family.needs()).max().unwrap_or(Needs::Words);
+        Self { families, needs, words, repeats }
     }
 
     /// The extractor of a new self-tuned model.
@@ -117,11 +117,10 @@ impl Extractor {
 
     #[inline(always)]
     fn emit(&self, document: &mut Document, sink: &mut impl Sink) {
-        let any = |wanted: fn(&Family) -> bool| self.families.iter().any(wanted);
-        if any(|family| !matches!(family, Family::Words(_) | Family::Pairs(_))) {
-            document.roll();
+        if self.needs >= Needs::Chars {
+            document.roll(self.needs >= Needs::Letters);
         }
-        if any(|family| matches!(family, Family::Echo | Family::Formed)) {
+        if self.needs >= Needs::Echo {
             document.echo = document.find_echo();
         }
         document.n_form = 0;
@@ -141,9 +140,9 @@ impl Extractor {
         document.marked = self.has_passages();
         (document.own_words, document.own_spaced) = (usize::MAX, usize::MAX);
         match self.words {
-            Words::AsTyped { ref stop, spell, ahead } => {
+            Words::AsTyped { ref stop, ahead } => {
                 let end = read_as_typed(text, stop, ahead, document);
-                if spell {
+                if self.needs >= Needs::Chars {
                     spell_words(text, document);
                 }
                 end

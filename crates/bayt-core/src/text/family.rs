@@ -48,6 +48,15 @@ pub(crate) enum Span {
     Nowhere,
 }
 
+/// How much of a [`Document`] must be prepared. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Needs {
+    Words,
+    Chars,
+    Letters,
+    Echo,
+}
+
 /// Collects features. The spans cost nothing where they are not kept.
 pub(super) trait Sink {
     fn len(&self) -> usize;
@@ -96,6 +105,15 @@ impl Family {
     /// Whether it describes the form of a text. Any text has one, so that does not make it known.
     pub fn is_form(self) -> bool {
         matches!(self, Self::Length | Self::Echo)
+    }
+
+    pub(super) fn needs(self) -> Needs {
+        match self {
+            Self::Words(_) | Self::Pairs(_) | Self::Placed | Self::Whole => Needs::Words,
+            Self::Chars(_) => Needs::Chars,
+            Self::Letters(_) | Self::Opening(_) | Self::Closing(_) | Self::Length => Needs::Letters,
+            Self::Echo | Self::Formed => Needs::Echo,
+        }
     }
 
     pub fn is_valid(self) -> bool {

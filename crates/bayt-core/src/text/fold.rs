@@ -3,7 +3,7 @@
 //! Folding starts from the compatibility *decomposition*. It equates the same texts as NFKC, but
 //! works one character at a time, so results can be cached and traced back to the text as typed.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
@@ -35,23 +35,47 @@ const ROLES: [Role; 8] = {
     [Letter, Space, Mark, Ideograph, Punctuation, HalfSpace, ThinSpace, Ignored]
 };
 
-/// For each normaliser and each character that folds to exactly one: that one, its role, and a bit that says so.
-static CACHE: [[AtomicU32; 0x1_0000]; 2] = [const { [const { AtomicU32::new(0) }; 0x1_0000] }; 2];
+/// For each normaliser and character, once seen: what it folds to, if that fits a [`Folded`].
+static CACHE: [[AtomicU64; 0x1_0000]; 2] = [const { [const { AtomicU64::new(0) }; 0x1_0000] }; 2];
 
-/// What `c` folds to, if it has been seen before and is one character.
-#[inline(always)]
-pub(super) fn cached(normalizer: Normalizer, c: char) -> Option<(Role, char)> {
-    let entry = CACHE[normalizer as usize].get(c as usize)?.load(Relaxed);
-    if entry == 0 {
-        return None;
+/// Up to three characters, as an accented letter or a Hangul syllable folds to. From the low end,
+/// each has its role (3 bits), a bit that says that it is there, and its code (16 bits).
+#[derive(Clone, Copy)]
+pub(super) struct Folded(u64);
+
+const PART_BITS: u32 = 20;
+
+impl Folded {
+    /// The character, if it is the only one and has this role.
+    #[inline(always)]
+    pub fn only(self, role: Role) -> Option<char> {
+        let is_it = self.0 & !0xf_fff0 == 8 | role as u64;
+        char::from_u32(self.0 as u32 >> 4).filter(|_| is_it)
     }
-    Some((ROLES[entry as usize & 7], char::from_u32(entry >> 4)?))
+}
+
+impl Iterator for Folded {
+    type Item = (Role, char);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(Role, char)> {
+        let part = self.0 as u32 % (1 << PART_BITS);
+        self.0 >>= PART_BITS;
+        Some((ROLES[part as usize & 7], char::from_u32(part >> 4)?)).filter(|_| part != 0)
+    }
+}
+
+/// What `c` folds to, if it has been seen before and that fits.
+#[inline(always)]
+pub(super) fn cached(normalizer: Normalizer, c: char) -> Option<Folded> {
+    let entry = CACHE[normalizer as usize].get(c as usize)?.load(Relaxed);
+    (entry != 0).then_some(Folded(entry))
 }
 
 /// Calls `emit` with each character that `c` folds to.
 #[inline(never)]
 pub(super) fn fold(normalizer: Normalizer, c: char, mut emit: impl FnMut(Role, char)) {
-    let (mut count, mut entry) = (0, 0);
+    let (mut count, mut entry, mut fits) = (0, 0, true);
     decompose_compatible(c, |part| {
         // The trip through upper case also unites ß with ss, and final sigma with sigma.
         let lower = part.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
@@ -60,16 +84,15 @@ pub(super) fn fold(normalizer: Normalizer, c: char, mut emit: impl FnMut(Role, c
                 Normalizer::Fold1 => first(part),
                 Normalizer::Fold2 => second(part),
             };
-            if role != Role::Ignored {
-                count += 1;
-                emit(role, folded);
+            emit(role, folded);
+            fits &= count < 3 && u32::from(folded) <= 0xffff;
+            if fits {
+                entry |= (u64::from(folded) << 4 | 8 | role as u64) << (count * PART_BITS);
             }
-            if role != Role::Ignored || count == 0 {
-                entry = u32::from(folded) << 4 | 8 | role as u32;
-            }
+            count += 1;
         }
     });
-    if let Some(slot) = CACHE[normalizer as usize].get(c as usize).filter(|_| count <= 1) {
+    if let Some(slot) = CACHE[normalizer as usize].get(c as usize).filter(|_| fits) {
         slot.store(entry, Relaxed);
     }
 }
@@ -152,9 +175,8 @@ mod tests {
             let mut folded = Vec::new();
             fold(normalizer, c, |role, c| folded.push((role, c)));
             match cached(normalizer, c) {
-                Some((Role::Ignored, _)) => assert_eq!(folded, []),
-                Some(one) => assert_eq!(folded, [one]),
-                None => assert!(folded.len() > 1),
+                Some(parts) => assert_eq!(folded, Vec::from_iter(parts)),
+                None => assert!(folded.len() > 3 || folded.iter().any(|&(_, c)| c > '\u{ffff}')),
             }
         }
     }

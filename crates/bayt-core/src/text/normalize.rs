@@ -18,7 +18,7 @@ pub(crate) enum Normalizer {
 
 /// A passage also ends after this many characters for each word that it may hold, so that a text
 /// with no spaces has passages too.
-const CHARS_PER_WORD: usize = 6;
+const CHARS_PER_WORD: usize = 10;
 
 /// Puts the first `limit` words of `text` in `words`, and their folded characters in `chars`.
 /// Returns how many bytes they take.
@@ -37,12 +37,19 @@ pub(super) fn words(
             end = at;
             break;
         }
-        match fold::cached(normalizer, c) {
-            Some((Role::Letter, c)) if matches!(cutter.open, Some((Role::Letter, _))) => {
+        let Some(folded) = fold::cached(normalizer, c) else {
+            fold::fold(normalizer, c, |role, c| cutter.push(role, c, at));
+            continue;
+        };
+        // Nearly every character is a plain letter or a space, and these are what `push` does.
+        match (folded.only(Role::Letter), cutter.open) {
+            (Some(c), Some((Role::Letter, _))) => cutter.chars.push(c),
+            (Some(c), None) => {
+                cutter.open = Some((Role::Letter, at));
                 cutter.chars.push(c);
             }
-            Some((role, c)) => cutter.push(role, c, at),
-            None => fold::fold(normalizer, c, |role, c| cutter.push(role, c, at)),
+            _ if folded.only(Role::Space).is_some() => cutter.close(at),
+            _ => folded.for_each(|(role, c)| cutter.push(role, c, at)),
         }
     }
     cutter.close(end);

@@ -2,6 +2,8 @@
 //!
 //! Held-out scoring and the table both come through here, so what is tuned is what is shipped.
 
+use std::f32::consts::LN_2;
+
 use super::signals::Trust;
 use super::works::Work;
 use crate::parallel;
@@ -26,7 +28,7 @@ pub(super) struct Spread {
 }
 
 /// Trust is a line through three knots, at total counts of 1, 16 and 256.
-const KNOT_BITS: f32 = 4.0;
+const KNOT_STEP: f32 = 4.0 * LN_2;
 
 impl Spread {
     pub fn new(works: &[Work], n_labels: usize, across_labels: bool) -> Self {
@@ -127,15 +129,35 @@ impl Evidence {
         row.extend(cells.iter().map(|&cell| {
             let count = self.spread.count(cell);
             (total, squares) = (total + count, squares + count * count);
-            (cell.label(), steadiness * (1.0 + count * gains[cell.label()]).ln())
+            (cell.label(), steadiness * ln(1.0 + count * gains[cell.label()]))
         }));
-        let place = (total.log2() / KNOT_BITS).clamp(0.0, 2.0);
+        let place = (ln(total) / KNOT_STEP).clamp(0.0, 2.0);
         let knot = |at: f32| (1.0 - (place - at).abs()).max(0.0);
         Trust {
             rare: knot(0.0),
             middling: knot(1.0),
             common: knot(2.0),
             lopsided: squares.sqrt() / total,
+        }
+    }
+}
+
+/// The logarithm of a positive number, to five places, without the call that [`f32::ln`] costs.
+#[inline(always)]
+fn ln(x: f32) -> f32 {
+    // x = 2ᵏ · m, with m between √½ and √2, and ln m = 2 artanh((m − 1) / (m + 1)).
+    let k = x.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits()).cast_signed() >> 23;
+    let m = f32::from_bits(x.to_bits().wrapping_add_signed(-k << 23));
+    let s = (m - 1.0) / (m + 1.0);
+    k as f32 * LN_2 + s * (2.0 + s * s * (2.0 / 3.0 + s * s * 0.4))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn ln_agrees_with_the_standard_library() {
+        for x in (-800..800).map(|step| 1.07_f32.powi(step)) {
+            assert!((super::ln(x) - x.ln()).abs() < 2e-5, "{x}");
         }
     }
 }

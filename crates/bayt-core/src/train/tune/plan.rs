@@ -156,6 +156,7 @@ impl Plan {
             max_features: MAX_REGRESSION_WEIGHTS / stride / n_learners.div_ceil(2),
             keep_examples: size * n_learners.min(2) < 32_000_000,
         };
+        let enough = |words: usize| (words / mean_words.max(1)).min(24_000);
         let n_signals = 4 * (families.len() + 1);
         Self {
             work_passages,
@@ -168,10 +169,10 @@ impl Plan {
             n_folds,
             refit,
             regression,
-            n_stacked: (MAX_SIGNALS / (n_labels * n_signals)).min(1_200_000 / mean_words.max(50))
+            n_stacked: (MAX_SIGNALS / (n_labels * n_signals)).min(enough(600_000))
                 / n_folds
                 + 1,
-            n_probed: (2_000_000 / n_labels).min(24_000) / n_folds + 1,
+            n_probed: (2_000_000 / n_labels).min(enough(1_500_000)) / n_folds + 1,
             // With more labels, each has too few held-out passages to earn one.
             biases: n_labels <= 128,
             rows_in_prior: if prose {

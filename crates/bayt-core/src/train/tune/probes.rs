@@ -51,10 +51,10 @@ pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
             let texts = Vec::from_iter(passages.iter().map(|passage| job.sample.text(passage)));
             let wholes = Vec::from_iter(texts.iter().map(|text| sum(text)));
             for (at, text) in texts.iter().enumerate().take(2 * RUNS) {
-                let n_words = first_words(text, PASSAGE, &mut document).1;
+                let n_words = usize::from(passages[at].n_words);
                 let divisor = JOINS[(at + work as usize % 3) % 3];
                 if n_words >= divisor {
-                    push(sum(first_words(text, n_words / divisor, &mut document).0), Kind::Cut);
+                    push(sum(first_words(text, n_words / divisor, &mut document)), Kind::Cut);
                 }
             }
             for length in JOINS.into_iter().take(if job.is_untested(label) { 2 } else { 5 }) {
@@ -78,11 +78,11 @@ pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
     parts.into_iter().flatten().collect()
 }
 
-/// The start of `text` that holds at most `limit` words, and how many it holds.
-fn first_words<'t>(text: &'t str, limit: usize, document: &mut Document) -> (&'t str, usize) {
+/// The start of `text` that holds at most `limit` words.
+fn first_words<'t>(text: &'t str, limit: usize, document: &mut Document) -> &'t str {
     let mut first = None;
     Extractor::normalized(NORMALIZER, limit, &[], false).windows(text, document, |window| {
-        first.get_or_insert((&text[window.window.clone()], window.words.len()));
+        first.get_or_insert(&text[window.window.clone()]);
     });
     first.unwrap_or_default()
 }

@@ -69,15 +69,26 @@ impl Sgd {
     fn sum<const N: usize>(&self, features: &[u32], scores: &mut [f32]) {
         let vectors = self.weights.as_chunks::<N>().0;
         let per_row = self.stride / N;
-        for (at, scores) in scores.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-            let mut sums = [0.0; N];
-            for &feature in features {
-                let weights = &vectors[feature as usize * per_row + at];
-                sums = std::array::from_fn(|lane| sums[lane] + weights[lane]);
-            }
-            *scores = sums;
+        // Several vectors at a time, so that no sum waits for its own last addition.
+        let (fours, rest) = scores.as_chunks_mut::<N>().0.as_chunks_mut::<4>();
+        for (at, scores) in fours.iter_mut().enumerate() {
+            *scores = add_up(vectors, features.iter().map(|&row| row as usize * per_row + 4 * at));
+        }
+        for (at, scores) in (4 * fours.len()..).zip(rest) {
+            [*scores] = add_up(vectors, features.iter().map(|&row| row as usize * per_row + at));
         }
     }
+}
+
+/// The sums of the `K` vectors from each start on.
+#[inline(always)]
+fn add_up<const N: usize, const K: usize>(vectors: &[[f32; N]], starts: impl Iterator<Item = usize>) -> [[f32; N]; K] {
+    let mut sums = [[0.0; N]; K];
+    for start in starts {
+        let weights = vectors[start..start + K].as_flattened();
+        sums.as_flattened_mut().iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+    }
+    sums
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]

@@ -60,7 +60,7 @@ impl Table {
         let Calibration { texts, pools, offsets } = calibration;
         let passages = &job.sample.passages;
         let size: usize = passages.iter().map(|passage| passage.size as usize).sum();
-        let content = Content::Tuned(Tuned {
+        let content = Content::Tuned(Box::new(Tuned {
             features: plan::features(&job.plan.families),
             index_bytes: index.bytes.len(),
             passage_chars: size / passages.len().max(1),
@@ -73,7 +73,7 @@ impl Table {
             untested: job.untested.clone(),
             ceiling: CEILING,
             report,
-        });
+        }));
         let (settings, labels) = (job.settings.clone().into_stored(), job.labels.clone());
         let body =
             Vec::from_iter([&*index.bytes].into_iter().chain(rows.iter().map(Vec::as_slice)));
