@@ -2,39 +2,35 @@
 
 use std::fs;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::bayt::Bayt;
-use crate::corpus::Corpus;
+use crate::corpus::corpora;
 use crate::project::Project;
 use crate::table::percent;
 
 const MODEL: &str = "data/hafez-saadi.bayt";
 /// The cap that makes the model fit in [`MOST_BYTES`].
-const MAX_FEATURES: usize = 440_000;
+const MAX_FEATURES: usize = 420_000;
 const MOST_BYTES: u64 = 5_000_000;
 /// The accuracy that the cap may cost, in points.
 const MOST_POINTS_LOST: f64 = 0.5;
 
 pub fn run(project: &Project) -> Result<()> {
-    let corpus = Corpus::choose(project, None)?;
-    ensure!(
-        !corpus.is_sample(project),
-        "the model needs the full corpus: run `cargo xtask pipeline --fetch` first"
-    );
+    let corpora =
+        corpora().context("the model needs $BAYT_DATA/verse-poems: see docs/benchmarks.md")?;
     let dir = project.output("model")?;
-    let bayt = Bayt::new(&project.build("pipeline")?, &dir, &corpus.dir);
-    let cap = format!("--max-features {MAX_FEATURES}");
+    let bayt = Bayt::new(&project.build("pipeline")?, &dir, &corpora.join("verse-poems"));
+    let cap = format!("--group poem --max-features {MAX_FEATURES}");
 
-    bayt.run(&format!("train $DATA/train_test.csv -o all.bayt {cap}"))?;
+    bayt.run(&format!("train $DATA/train.csv $DATA/test.csv -o all.bayt {cap}"))?;
     let bytes = fs::metadata(dir.join("all.bayt"))?.len();
     println!("The model has {bytes} bytes.");
 
-    bayt.run("split $DATA/train_test.csv --train train.csv --test test.csv")?;
-    bayt.run("train train.csv -o whole.bayt")?;
-    bayt.run(&format!("train train.csv -o capped.bayt {cap}"))?;
-    let whole = bayt.evaluate("whole.bayt test.csv")?.accuracy;
-    let capped = bayt.evaluate("capped.bayt test.csv")?.accuracy;
+    bayt.run("train $DATA/train.csv -o whole.bayt --group poem")?;
+    bayt.run(&format!("train $DATA/train.csv -o capped.bayt {cap}"))?;
+    let whole = bayt.evaluate("whole.bayt $DATA/test.csv")?.accuracy;
+    let capped = bayt.evaluate("capped.bayt $DATA/test.csv")?.accuracy;
     let lost = 100.0 * (whole - capped);
     println!("Accuracy is {} without the cap and {} with it.", percent(whole), percent(capped));
 

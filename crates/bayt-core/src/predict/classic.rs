@@ -9,9 +9,11 @@ use std::collections::BTreeMap;
 use multiversion::multiversion;
 
 use super::scorer::{Scorer, Table};
+use crate::aligned::Aligned;
 use crate::format::File;
 use crate::format::index::OwnedIndex;
 use crate::format::records::records;
+use crate::format::table::Rows;
 use crate::format::v1::Given;
 use crate::prefetch::prefetch;
 use crate::settings::{Counting, Priors, Settings, Variant};
@@ -25,7 +27,7 @@ pub(super) struct Weights {
     /// of columns counts the features that each label did see.
     unsmoothed: bool,
     /// Whole rows, for the features that many labels saw.
-    dense: Vec<f64>,
+    dense: Aligned<f64>,
     sparse: Vec<Entry>,
 }
 
@@ -39,9 +41,14 @@ struct Entry {
 
 /// Marks an index value as a row of `dense`. Otherwise it is an offset into `sparse`.
 const DENSE: u32 = 1 << 31;
+/// A row is dense from one label in this many.
+const DENSE_FROM: usize = 3;
+/// The weights in a cache line.
+const LINE: usize = 8;
 
 struct WeightsBuilder {
     weights: Weights,
+    n_dense: usize,
     rows: Vec<(Key, u32)>,
 }
 
@@ -59,7 +66,8 @@ pub(super) fn from_counts(file: &File, options: &Settings) -> Scorer {
     let gain =
         |count: u64| common.get(count as usize).copied().unwrap_or_else(|| smoothed(count as f64));
 
-    let mut table = WeightsBuilder::new(labels.len(), alpha == 0.0);
+    let mut table =
+        WeightsBuilder::new(labels.len(), alpha == 0.0, header.n_features, header.n_weights);
     // For Bernoulli: how each label's score for the absence of everything differs from `unseen`.
     let mut absent = vec![0.0; labels.len()];
     for record in records(file.body()) {
@@ -106,7 +114,8 @@ pub(super) fn from_probabilities(given: &Given, settings: &Settings) -> Scorer {
         extractor.each(word, &mut document, |_| {});
         Some((*document.keys.first()?, row))
     });
-    let mut weights = WeightsBuilder::new(given.priors.len(), false);
+    let (n_labels, n_words) = (given.priors.len(), given.words.len());
+    let mut weights = WeightsBuilder::new(n_labels, false, n_words, n_words * n_labels);
     for (key, row) in keyed.collect::<BTreeMap<_, _>>() {
         weights.push(key, row.iter().map(|p| p.ln()).enumerate());
     }
@@ -114,22 +123,25 @@ pub(super) fn from_probabilities(given: &Given, settings: &Settings) -> Scorer {
 }
 
 impl WeightsBuilder {
-    pub fn new(n_labels: usize, unsmoothed: bool) -> Self {
-        let (index, dense, sparse) = Default::default();
-        let weights = Weights { index, n_labels, unsmoothed, dense, sparse };
-        Self { weights, rows: Vec::new() }
+    /// There is room for `n_features` with `n_weights` among them. Room that is not used is never
+    /// touched, and so costs nothing.
+    pub fn new(n_labels: usize, unsmoothed: bool, n_features: usize, n_weights: usize) -> Self {
+        let ((index, dense), sparse) = (Default::default(), Vec::with_capacity(n_weights));
+        let mut weights = Weights { index, n_labels, unsmoothed, dense, sparse };
+        let most_dense = n_features.min(n_weights / n_labels.div_ceil(DENSE_FROM));
+        weights.dense = Aligned::zeroed(most_dense * weights.stride());
+        Self { weights, n_dense: 0, rows: Vec::with_capacity(n_features) }
     }
 
     /// Adds a feature's (label, weight) pairs. Keys must come in order.
     pub fn push(&mut self, key: Key, row: impl ExactSizeIterator<Item = (usize, f64)>) {
-        let width = self.weights.width();
+        let start = self.n_dense * self.weights.stride();
         let Weights { n_labels, unsmoothed, dense, sparse, .. } = &mut self.weights;
-        let is_dense = row.len() * 2 >= *n_labels;
+        let is_dense = row.len() * DENSE_FROM >= *n_labels;
         let length = row.len() as u16 * (1 + u16::from(*unsmoothed));
-        let start = dense.len();
         if is_dense {
-            self.rows.push((key, DENSE | (start / width) as u32));
-            dense.resize(start + width, 0.0);
+            self.rows.push((key, DENSE | self.n_dense as u32));
+            self.n_dense += 1;
         } else {
             self.rows.push((key, sparse.len() as u32));
         }
@@ -155,11 +167,15 @@ impl Weights {
         self.n_labels * (1 + usize::from(self.unsmoothed))
     }
 
+    /// The length of a dense row: whole cache lines, unless it is shorter than one.
+    fn stride(&self) -> usize {
+        if self.width() < LINE { self.width() } else { self.width().next_multiple_of(LINE) }
+    }
+
     /// Adds each column's total over `keys` to `sums`, and returns how many of them are known.
     #[inline]
-    pub fn add(&self, keys: &[Key], rows: &mut Vec<u32>, sums: &mut [f64]) -> usize {
-        add_rows(self, keys, rows, sums);
-        rows.len()
+    pub fn add(&self, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
+        add_rows(self, keys, rows, sums)
     }
 
     /// Leaves one sum for each label: −∞ where α = 0 and it has not seen every known feature.
@@ -174,27 +190,51 @@ impl Weights {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn add_rows(weights: &Weights, keys: &[Key], rows: &mut Vec<u32>, sums: &mut [f64]) {
-    let (Weights { dense, sparse, .. }, width) = (weights, sums.len());
-    rows.clear();
+fn add_rows(weights: &Weights, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
+    let (dense, sparse, stride) = (&*weights.dense, &weights.sparse, weights.stride());
+    // Sorting the rows by kind, with no branch, lets each loop below do one thing.
+    let (lists, mut lengths) = (&mut rows[0], [0; 2]);
+    lists.resize(lists.len().max(2 * keys.len()), 0);
     weights.index.view().get_all(keys, |_, row| {
-        rows.push(row);
-        match row & DENSE {
-            0 => [0, 5].iter().for_each(|ahead| prefetch(sparse, row as usize + ahead)),
-            _ => (0..width.min(128))
-                .step_by(8)
-                .for_each(|at| prefetch(dense, (row ^ DENSE) as usize * width + at)),
-        }
+        let kind = (row >> DENSE.ilog2()) as usize;
+        lists[kind * keys.len() + lengths[kind]] = row & !DENSE;
+        lengths[kind] += 1;
+        prefetch(sparse, [row as usize, 0][kind]);
     });
-    for &row in rows.iter() {
-        if row & DENSE == 0 {
-            let entries = &sparse[row as usize..];
-            for entry in &entries[..entries[0].length as usize] {
-                sums[entry.column as usize] += entry.weight;
-            }
-        } else {
-            let row = &dense[(row ^ DENSE) as usize * width..][..width];
-            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
+    let (sparse_rows, dense_rows) = (&lists[..lengths[0]], &lists[keys.len()..][..lengths[1]]);
+
+    let starts = |first: usize| dense_rows.iter().map(move |&row| row as usize * stride + first);
+    let mut first = 0;
+    while first < sums.len() {
+        first += match stride - first {
+            ..LINE => add_dense::<1>(dense, starts(first), &mut sums[first..]),
+            ..64 => add_dense::<LINE>(dense, starts(first), &mut sums[first..]),
+            _ => add_dense::<64>(dense, starts(first), &mut sums[first..]),
+        };
+    }
+    for &row in sparse_rows {
+        let entries = &sparse[row as usize..];
+        for entry in &entries[..entries[0].length as usize] {
+            sums[entry.column as usize] += entry.weight;
         }
     }
+    lengths[0] + lengths[1]
+}
+
+/// Adds the `N` weights from each start on. The totals stay in registers while the rows pass by.
+#[inline(always)]
+fn add_dense<const N: usize>(
+    dense: &[f64],
+    starts: impl Iterator<Item = usize>,
+    sums: &mut [f64],
+) -> usize {
+    let mut totals = [0.0; N];
+    for start in starts {
+        totals
+            .iter_mut()
+            .zip(&dense[start..start + N])
+            .for_each(|(total, weight)| *total += weight);
+    }
+    sums.iter_mut().zip(totals).for_each(|(sum, total)| *sum += total);
+    N
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Model, softmax};
 use super::curve::Sums;
 use super::scorer::Scaling;
+use super::{Model, softmax};
 
 /// A model's answer for one text, or for a [`Pool`](crate::Pool) of them.
 ///

@@ -144,7 +144,7 @@ impl Scorer {
     #[inline(always)]
     fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64]) -> usize {
         match &self.table {
-            Table::Exact(table) => table.add(keys, &mut rows[0], weights),
+            Table::Exact(table) => table.add(keys, rows, weights),
             Table::Tuned(layout, file) => layout.add(file.body(), keys, rows, weights),
         }
     }

@@ -17,7 +17,7 @@ pub(crate) enum Normalizer {
 }
 
 /// A passage also ends after this many characters for each word that it may hold, so that a text
-/// with no spaces has passages too.
+/// with no spaces has passages too. It then waits a little for the end of a word.
 const CHARS_PER_WORD: usize = 10;
 
 /// Puts the first `limit` words of `text` in `words`, and their folded characters in `chars`.
@@ -33,7 +33,9 @@ pub(super) fn words(
     let (max_chars, mut end) = (limit.saturating_mul(CHARS_PER_WORD), text.len());
     for (at, c) in text.char_indices() {
         // One word more is read, as it may yet join the last.
-        if cutter.words.len() > limit || cutter.chars.len() >= max_chars {
+        let n_chars = cutter.chars.len();
+        let full = n_chars >= max_chars && (cutter.open.is_none() || n_chars - max_chars >= 64);
+        if cutter.words.len() > limit || full {
             end = at;
             break;
         }

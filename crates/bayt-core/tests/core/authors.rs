@@ -107,3 +107,23 @@ fn works_without_spaces_are_attributed_too() {
     let model = train(&Settings::auto(), &unspaced(books(2).rows));
     Marks::of(&model, &unspaced(new_works(AUTHORS, 600, 100))).assert(0.6, 0.08);
 }
+
+#[test]
+fn a_long_text_by_a_poet_does_not_go_to_a_novelist() {
+    let model = Works::new(0..2, 0..3, 1, 6000)
+        .and(Works::new(2..4, 0..60, 12, 8))
+        .train(&Settings::auto());
+    Marks::of(&model, &new_works(4, 400, 300)).assert(0.8, 0.15);
+}
+
+#[test]
+fn two_editions_of_a_work_are_one_work() {
+    let first = Works::new(0..4, 0..1, 1, 6000).rows;
+    let second =
+        first.iter().map(|(own, label)| (format!("{} {own}", text(50, 0, 130)), label.clone()));
+    let model = train(&Settings::auto(), &Vec::from_iter(second.chain(first.clone())));
+    let test = new_works(4, 400, 600);
+    let strange = test.iter().filter(|(text, _)| model.typicality(text).unwrap() < 0.05).count();
+    assert!(strange <= 48, "{strange} of 400");
+    assert!(model.labels().eq(&model.summary(0).untested_labels));
+}

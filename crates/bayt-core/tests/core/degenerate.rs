@@ -182,3 +182,12 @@ fn too_few_labels_are_an_error() {
         assert!(matches!(none.finish(), Err(Error::NoRows)));
     }
 }
+
+#[test]
+fn noise_gives_no_confidence_on_any_seed() {
+    for seed in 0..4 {
+        let model = train(&Settings::auto(), &rows(seed, 1000, 2, 0));
+        let marks = Marks::of(&model, &rows(99, 4000, 2, 0));
+        assert!(marks.calibration_error <= 0.08, "{marks:?}");
+    }
+}

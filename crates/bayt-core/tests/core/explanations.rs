@@ -63,3 +63,9 @@ fn long_texts_add_up_and_stream_the_same_words() {
         }
     }
 }
+
+#[test]
+fn passages_end_between_long_words() {
+    let (model, text) = (train(&Settings::auto(), &rows(0, 20, 2, 50)), "abcdefghijk ".repeat(400));
+    assert_eq!(model.explain(&text).words.len(), 400);
+}

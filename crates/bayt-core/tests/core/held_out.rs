@@ -1,12 +1,12 @@
 //! What training measures on held-out rows, against what happens on new ones.
 
-use bayt_core::{Model, Settings};
+use bayt_core::{Model, Priors, Settings};
 
 use crate::support::*;
 
 /// Fails unless the model is calibrated, and promises at most two points too much or ten too few.
 #[track_caller]
-pub fn assert_keeps_its_promise(model: &Model, test: &[Row], error: f64) {
+fn assert_keeps_its_promise(model: &Model, test: &[Row], error: f64) {
     let (marks, promised) = (Marks::of(model, test), model.summary(0).expected_accuracy.unwrap());
     let kept = (-0.1..=0.02).contains(&(promised - marks.accuracy));
     assert!(kept, "{model:?} promised {promised:.3}: {marks:.3?}");
@@ -90,4 +90,34 @@ fn a_corpus_large_enough_for_one_fold_does_as_promised() {
     let settings = model.summary(0).settings;
     assert!(settings.contains(&("held out", "1 of 11 parts, in turn".into())), "{settings:?}");
     assert_keeps_its_promise(&model, &short(1, 9000), 0.03);
+}
+
+#[test]
+fn the_promise_counts_texts_with_no_known_feature() {
+    let model =
+        train(&Settings::auto().max_features(10.try_into().unwrap()), &rows(0, 2000, 5, 30));
+    assert_keeps_its_promise(&model, &rows(1, 5000, 5, 30), 0.05);
+}
+
+#[test]
+fn the_promise_counts_the_priors() {
+    let lopsided = |seed, n| [rows(seed, n, 2, 8), rows(seed + 50, 4 * n, 1, 8)].concat();
+    assert_keeps_its_promise(
+        &train(&Settings::auto(), &lopsided(0, 400)),
+        &lopsided(1, 1000),
+        0.05,
+    );
+    let given = Priors::Given([("l0".into(), 0.99), ("l1".into(), 0.01)].into());
+    let model = train(&Settings::auto().priors(given), &rows(0, 600, 2, 15));
+    let accuracy = Marks::of(&model, &rows(1, 3000, 2, 15)).accuracy;
+    assert!(model.summary(0).expected_accuracy.is_none_or(|promised| promised <= accuracy + 0.02));
+}
+
+#[test]
+fn the_promise_counts_labels_of_one_row() {
+    let tailed =
+        |seed| [rows(seed, 300, 3, 50), rows(seed + 2, 300, 300, 50).split_off(3)].concat();
+    let model = train(&Settings::auto(), &tailed(0));
+    let accuracy = Marks::of(&model, &[1, 5, 9].map(tailed).concat()).accuracy;
+    assert!(model.summary(0).expected_accuracy.is_none_or(|promised| promised <= accuracy + 0.02));
 }

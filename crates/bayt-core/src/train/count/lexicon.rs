@@ -16,7 +16,7 @@ pub(crate) struct Lexicon {
     bytes: Vec<u8>,
 }
 
-const RECENT: usize = 1 << 15;
+const RECENT: usize = 1 << 17;
 
 impl Default for Lexicon {
     fn default() -> Self {
@@ -28,7 +28,7 @@ impl Default for Lexicon {
 impl Lexicon {
     #[inline(always)]
     pub fn add(&mut self, key: Key, word: &[u8]) {
-        let slot = &mut self.recent[(key.0 >> 48) as usize % RECENT];
+        let slot = &mut self.recent[(key.0 >> 46) as usize % RECENT];
         if std::mem::replace(slot, key.low_bits()) != key.low_bits() {
             self.insert(key, word);
         }

@@ -30,14 +30,16 @@ impl Calibration {
         Self { texts: knots.clone(), pools: knots, offsets: vec![Traits::default(); n_labels] }
     }
 
-    pub fn fit(probes: &[Probe], n_labels: usize) -> Self {
+    /// The probes helped to fit the stack, so their confidence is multiplied by its `shrinkage`.
+    pub fn fit(probes: &[Probe], n_labels: usize, shrinkage: f64) -> Self {
         let offsets = offsets(probes, n_labels);
         let bend = bend(probes);
         let curve = |joined: fn(Kind) -> bool| curve(probes, joined, bend, &offsets);
-        let (texts, pools) = parallel::join(
+        let (mut texts, mut pools) = parallel::join(
             || curve(|kind| matches!(kind, Kind::Joined(_))),
             || curve(|kind| matches!(kind, Kind::Pooled(_))),
         );
+        texts.iter_mut().chain(&mut pools).for_each(|knot| knot.scale *= shrinkage);
         Self { texts, pools, offsets }
     }
 }

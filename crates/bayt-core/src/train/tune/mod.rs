@@ -1,6 +1,7 @@
 //! The `auto` and `style` presets: Naive Bayes that tunes itself. The stages, each a type:
 //!
-//! 1. A [`Shard`] cuts the rows into passages, which make up [`works`].
+//! 1. A [`Shard`] cuts the rows into passages, which make up [`works`] once
+//!    [prepared](prepare).
 //! 2. A [`Plan`] makes every choice that depends on how much data there is.
 //! 3. Each [`Fold`] trains a [`Learner`] without some works of every label.
 //! 4. A [`Stack`] weighs the learners' [`signals`] on those works, and makes a [`Table`] of each.
@@ -14,6 +15,7 @@ mod fold;
 mod learner;
 mod newton;
 mod plan;
+mod prepare;
 mod probes;
 mod regression;
 mod report;
@@ -73,9 +75,7 @@ pub(super) fn tune(
     stop: &Stop,
 ) -> Result<Model> {
     let (n_labels, overflow) = (labels.len(), std::mem::take(&mut sample.overflow));
-    let groups_dissolved = works::sort(&mut sample, n_labels);
-    let prepared =
-        report::Preparation { groups_dissolved, n_shared: works::drop_shared(&mut sample) };
+    let prepared = prepare::prepare(&mut sample, n_labels);
     let mut works = works::of(&sample);
     let plan = Plan::new(settings, &works, n_labels, overflow.n_cells());
     let mut n_works = vec![0.0; n_labels];
@@ -102,8 +102,10 @@ pub(super) fn tune(
     let leads = Leads::new(&probes, n_labels);
     leads.to_new_works(&job, &mut probes);
     let expected_accuracy = report::expected_accuracy(&job, &probes, &leads);
+    // A text with nothing known gets the prior, whatever the calibration.
+    probes.retain(|probe| probe.sums.known > 0);
     leads.to_all_works(&job, &mut probes);
-    let calibration = Calibration::fit(&probes, n_labels);
+    let calibration = Calibration::fit(&probes, n_labels, stack.shrinkage);
     drop(probes);
 
     let first = folds.into_iter().next().map(|fold| (fold.learner, fold.held_out));

@@ -57,6 +57,8 @@ pub(super) const MAX_FOLDS: usize = 5;
 pub(super) const GROUP_TEST_SIZE: usize = 1_500_000;
 /// Passages of this many words on average are prose to be read in bulk, not lines with a form.
 pub(super) const PROSE_WORDS: usize = 100;
+/// A work of this many passages of prose is a book or an essay, not a note.
+pub(super) const LONG_WORK: usize = 8;
 /// About how much text is counted at a time, and the most of one work that is counted as one.
 pub(super) const BATCH_SIZE: usize = 1 << 20;
 pub(super) const STINT_SIZE: usize = 2 << 20;
@@ -169,9 +171,7 @@ impl Plan {
             n_folds,
             refit,
             regression,
-            n_stacked: (MAX_SIGNALS / (n_labels * n_signals)).min(enough(600_000))
-                / n_folds
-                + 1,
+            n_stacked: (MAX_SIGNALS / (n_labels * n_signals)).min(enough(600_000)) / n_folds + 1,
             n_probed: (2_000_000 / n_labels).min(enough(1_500_000)) / n_folds + 1,
             // With more labels, each has too few held-out passages to earn one.
             biases: n_labels <= 128,

@@ -45,9 +45,7 @@ pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
                 model.scorer().sum(text, &mut scratch, &mut sums);
                 sums
             };
-            let mut push = |sums: Sums, kind| {
-                probes.extend((sums.known > 0).then_some(Probe { sums, label, work, kind }))
-            };
+            let mut push = |sums: Sums, kind| probes.push(Probe { sums, label, work, kind });
             let texts = Vec::from_iter(passages.iter().map(|passage| job.sample.text(passage)));
             let wholes = Vec::from_iter(texts.iter().map(|text| sum(text)));
             for (at, text) in texts.iter().enumerate().take(2 * RUNS) {

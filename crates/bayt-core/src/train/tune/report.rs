@@ -1,13 +1,16 @@
 //! What training tells its user.
 
+use std::collections::BTreeMap;
+
 use hashbrown::HashMap;
 
 use super::Job;
+use super::prepare::Preparation;
 use super::probes::{Kind, Probe};
 use super::stack::Stack;
 use super::transfer::Leads;
 use super::works::Work;
-use crate::predict::{CHOICES, best};
+use crate::predict::{CHOICES, Sums, best};
 
 /// An untested label's new works may keep less of its lead than calibration expects, and a promise
 /// should err low.
@@ -28,8 +31,9 @@ pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> O
         *own = length(probe).max(*own);
     });
 
+    let priors = job.settings.priors.shares(job.n_works.iter().copied());
     // Each work's probes, and how many of them are right.
-    let mut works = std::collections::BTreeMap::<u64, (f64, f64)>::new();
+    let mut works = BTreeMap::<u64, (f64, f64)>::new();
     for probe in probes
         .iter()
         .filter(|probe| length(probe).is_some() && length(probe) == longest[&probe.work])
@@ -38,8 +42,13 @@ pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> O
         if job.is_untested(probe.label) {
             leads.shift(&mut probe, -CAUTION);
         }
+        let Sums { weights, n_features, known } = &probe.sums;
+        let scale = if *known == 0 { 0.0 } else { (*n_features as f64).sqrt().recip() };
+        let scores = Vec::from_iter(
+            weights.iter().zip(&priors).map(|(sum, prior)| prior.ln() + scale * sum),
+        );
         let (all, right) = works.entry(probe.work).or_default();
-        (*all, *right) = (*all + 1.0, *right + f64::from(best(&probe.sums.weights) == probe.label));
+        (*all, *right) = (*all + 1.0, *right + f64::from(best(&scores) == probe.label));
     }
     let all: f64 = works.values().map(|(all, _)| all).sum();
     // Two made-up works, one right and one wrong, keep a perfect score from promising perfection.
@@ -51,13 +60,12 @@ pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> O
     let error =
         works.values().map(|(all, right)| (right - accuracy * all).powi(2)).sum::<f64>().sqrt()
             / all;
-    (works.len() >= 10).then(|| (accuracy - error).max(0.0))
-}
-
-/// What happened to the sample before it was learned.
-pub(super) struct Preparation {
-    pub groups_dissolved: bool,
-    pub n_shared: usize,
+    // A label with a single passage gives no probe, and is not counted on.
+    let mut tested = vec![false; job.labels.len()];
+    probes.iter().for_each(|probe| tested[probe.label] = true);
+    let lone = job.untested.iter().filter(|&&label| !tested[label]).count() as f64;
+    let share = 1.0 - lone / job.n_works.iter().sum::<f64>();
+    (works.len() >= 10).then(|| (share * (accuracy - error)).max(0.0))
 }
 
 /// The plan, as names and values.

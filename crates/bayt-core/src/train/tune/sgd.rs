@@ -82,7 +82,10 @@ impl Sgd {
 
 /// The sums of the `K` vectors from each start on.
 #[inline(always)]
-fn add_up<const N: usize, const K: usize>(vectors: &[[f32; N]], starts: impl Iterator<Item = usize>) -> [[f32; N]; K] {
+fn add_up<const N: usize, const K: usize>(
+    vectors: &[[f32; N]],
+    starts: impl Iterator<Item = usize>,
+) -> [[f32; N]; K] {
     let mut sums = [[0.0; N]; K];
     for start in starts {
         let weights = vectors[start..start + K].as_flattened();

@@ -207,6 +207,22 @@ impl Sample {
         &self.text[passage.start..][..passage.bytes as usize]
     }
 
+    /// Adds the pieces of a passage, of at most `limit` words each, to `pieces`.
+    pub(super) fn cut(
+        &self,
+        passage: &Passage,
+        limit: usize,
+        document: &mut Document,
+        pieces: &mut Vec<Passage>,
+    ) {
+        let extractor = Extractor::normalized(text::NORMALIZER, limit, &[], false);
+        extractor.windows(self.text(passage), document, |piece| {
+            let Measures { size, n_words, fingerprint, sketch } = Measures::of(piece);
+            let (start, bytes) = (passage.start + piece.window.start, piece.window.len() as u32);
+            pieces.push(Passage { start, bytes, size, n_words, fingerprint, sketch, ..*passage });
+        });
+    }
+
     /// Writes it as a shard's file.
     pub fn seal(mut self, settings: Settings, mut labels: Vec<Label>) -> Result<File> {
         self.passages.sort_unstable_by_key(Passage::identity);

@@ -13,6 +13,8 @@ pub(super) struct Stack {
     pub weights: Signals<f32>,
     /// For each label, and each known feature.
     pub biases: Vec<f64>,
+    /// See [`Fit::shrinkage`].
+    pub shrinkage: f64,
 }
 
 /// Passages of one work say much the same, so the budget is spread over works.
@@ -46,7 +48,7 @@ impl Stack {
                 fit.weights.iter().map(|&weight| weight as f32),
             ));
             let biases = (0..n_labels).map(|label| fit.biases.get(label).copied().unwrap_or(0.0));
-            Self { weights, biases: biases.collect() }
+            Self { weights, biases: biases.collect(), shrinkage: fit.shrinkage }
         };
         let mut priors = priors(job, n_tested);
         let mut stack = fit(&priors);
