@@ -43,10 +43,9 @@ pub(crate) struct Tuned {
     pub pools: Vec<Knot>,
     /// How each label's texts differ from the knots' means.
     pub offsets: Vec<Traits>,
-    /// The labels of which no whole work could be held out, in order.
-    pub untested: Vec<usize>,
-    /// The log odds that a verdict stays under when one of those is first or second.
-    pub ceiling: f64,
+    /// For each label, the log odds that a verdict stays under when that label is first or second.
+    /// Empty for no limit.
+    pub ceilings: Vec<f64>,
     pub report: Report,
 }
 
@@ -87,6 +86,8 @@ pub(crate) struct Report {
     /// The choices that were made, as names and values for people to read.
     pub plan: Vec<(String, String)>,
     pub expected_accuracy: Option<f64>,
+    /// The labels of which no whole work could be held out.
+    pub untested: Vec<usize>,
     /// Each label's telling words.
     pub words: Vec<Vec<Word>>,
 }
@@ -149,7 +150,7 @@ impl Tuned {
                 && knots.is_sorted_by(|a, b| a.n_features.ln() < b.n_features.ln())
                 && knots.iter().all(Knot::is_valid)
         };
-        let Report { expected_accuracy, words, .. } = &self.report;
+        let Report { expected_accuracy, untested, words, .. } = &self.report;
         let lengths = [
             self.priors.len(),
             self.text_biases.len(),
@@ -166,9 +167,9 @@ impl Tuned {
             && curve(&self.texts)
             && curve(&self.pools)
             && expected_accuracy.is_none_or(|share| (0.0..=1.0).contains(&share))
-            && (1.0..1e3).contains(&self.ceiling)
-            && self.untested.is_sorted()
-            && self.untested.iter().all(|&label| label < n_labels)
+            && [0, n_labels].contains(&self.ceilings.len())
+            && self.ceilings.iter().all(|ceiling| (2.0..1e3).contains(ceiling))
+            && untested.iter().all(|&label| label < n_labels)
     }
 }
 

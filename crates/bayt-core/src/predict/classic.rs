@@ -208,7 +208,7 @@ fn add_rows(weights: &Weights, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) 
     while first < sums.len() {
         first += match stride - first {
             ..LINE => add_dense::<1>(dense, starts(first), &mut sums[first..]),
-            ..64 => add_dense::<LINE>(dense, starts(first), &mut sums[first..]),
+            LINE..64 => add_dense::<LINE>(dense, starts(first), &mut sums[first..]),
             _ => add_dense::<64>(dense, starts(first), &mut sums[first..]),
         };
     }

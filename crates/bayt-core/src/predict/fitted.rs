@@ -1,22 +1,20 @@
 //! What a model of format 2 learned about its own answers.
 
+use super::best;
 use super::curve::{Curve, Sums};
-use super::{best, odds};
 use crate::format::v2::{Traits, Tuned};
 
 pub(super) struct Fitted {
     pub texts: Curve,
     pub pools: Curve,
     offsets: Vec<Traits>,
-    untested: Vec<usize>,
-    ceiling: f64,
+    ceilings: Vec<f64>,
 }
 
 impl Fitted {
     pub fn new(tuned: &Tuned) -> Self {
         let (texts, pools) = (Curve::new(&tuned.texts), Curve::new(&tuned.pools));
-        let (offsets, untested) = (tuned.offsets.clone(), tuned.untested.clone());
-        Self { texts, pools, offsets, untested, ceiling: tuned.ceiling }
+        Self { texts, pools, offsets: tuned.offsets.clone(), ceilings: tuned.ceilings.clone() }
     }
 
     pub fn typicality(&self, sums: &Sums, pooled: bool) -> f64 {
@@ -28,26 +26,24 @@ impl Fitted {
         }
     }
 
-    /// What to multiply scores by, so that a contest with an untested label in it stays under the
-    /// ceiling. No amount of text shows that what marks a label's only work marks its author.
+    /// What to multiply scores by, to keep the verdict under the ceilings of the first two labels.
     #[inline]
     pub fn damping(&self, scores: &[f64]) -> f64 {
-        if self.untested.is_empty() {
+        if self.ceilings.is_empty() {
             return 1.0;
         }
         let first = best(scores);
         let others = (0..scores.len()).filter(|&label| label != first);
         let second = others.max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(first);
-        let (gap, knee) = (scores[first] - scores[second], self.ceiling - 1.0);
-        if gap <= knee
-            || [first, second].iter().all(|label| self.untested.binary_search(label).is_err())
-        {
+        let gap = scores[first] - scores[second];
+        let knee = self.ceilings[first].min(self.ceilings[second]) - 1.0;
+        if gap <= knee {
             return 1.0;
         }
         let log_odds = |factor: f64| {
             let others = scores.iter().enumerate().filter(|&(label, _)| label != first);
-            let others = Vec::from_iter(others.map(|(_, score)| factor * score));
-            factor * gap - odds(&others).sum::<f64>().ln()
+            let odds = others.map(|(_, score)| (factor * (score - scores[second])).exp());
+            factor * gap - odds.sum::<f64>().ln()
         };
         // The last unit of log odds is bent, so that surer verdicts still rank above less sure.
         let excess = log_odds(1.0) - knee;

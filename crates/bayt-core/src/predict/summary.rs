@@ -86,7 +86,8 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
                 |&name| Some((name, report.plan.iter().find(|(own, _)| own == name)?.1.clone()));
             settings.extend(CHOICES.iter().filter_map(choice));
             expected_accuracy = report.expected_accuracy;
-            untested_labels.extend(tuned.untested.iter().map(|&at| header.labels[at].name.clone()));
+            untested_labels
+                .extend(report.untested.iter().map(|&at| header.labels[at].name.clone()));
             report.words.iter().map(public).collect()
         }
         Content::Tuned1(tuned) => {

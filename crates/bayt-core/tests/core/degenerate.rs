@@ -1,6 +1,6 @@
 //! Training sets that tempt a model into nonsense or overconfidence.
 
-use bayt_core::{Error, Model, Trainer};
+use bayt_core::{Error, Model, Settings, Trainer};
 
 use crate::support::*;
 

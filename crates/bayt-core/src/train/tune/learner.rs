@@ -14,9 +14,8 @@ use crate::train::count::{Cell, Counter, Tally, Worker, total};
 
 pub(super) struct Learner {
     pub tally: Tally,
-    /// Features over sightings, before rare ones were dropped. By Heaps' law, the share of a new
-    /// text that is unknown falls in step with it.
-    pub novelty: Option<f64>,
+    /// The share of a new text's features that it can be expected not to know.
+    pub novelty: f64,
     pub evidence: Evidence,
     pub regression: Option<Regression>,
 }
@@ -73,14 +72,12 @@ impl Learner {
         }
         let (mut tally, spread) =
             (counter.finish()?.0, Spread::new(all, job.labels.len(), plan.steady_across_labels));
-        let novelty = tally.n_features() as f64
-            / tally.tokens(job.labels.len(), |_| true).iter().sum::<u64>().max(1) as f64;
+        let sightings =
+            |tally: &Tally| tally.tokens(job.labels.len(), |_| true).iter().sum::<u64>() as f64;
+        let n_seen = sightings(&tally).max(1.0);
         if plan.min_count > 1 {
             tally.retain(|_, cells| total(cells) >= plan.min_count);
         }
-        let novelty = (tally.n_cells() <= plan.max_features
-            || tally.n_features() <= plan.max_features)
-            .then_some(novelty);
         if plan.by_frequency {
             tally.keep_best(plan.max_features, |_, cells| total(cells));
         } else if tally.n_cells() > plan.max_features {
@@ -91,6 +88,8 @@ impl Learner {
                 information(cells, &spread, &shares).to_bits().into()
             });
         }
+        // Absolute discounting: a feature turns up in new text about ¾ of a time less than it did.
+        let novelty = 1.0 - (sightings(&tally) - 0.75 * tally.n_features() as f64) / n_seen;
         let evidence =
             Evidence::new(&tally, spread, plan.families.len(), job.settings.alpha as f32);
         Ok(Self { tally, novelty, evidence, regression: None })

@@ -120,7 +120,11 @@ pub(super) fn tune(
     let mut table = table?;
     table.per_known.iter_mut().zip(leads.allowances(&job)).for_each(|(own, more)| *own += more);
     let plan = report::choices(&job, &works, &prepared, &stack);
-    table.into_model(&job, calibration, Report { plan, expected_accuracy, words })
+    table.into_model(
+        &job,
+        calibration,
+        Report { plan, expected_accuracy, untested: job.untested.clone(), words },
+    )
 }
 
 /// A fold's probes, as familiar as they would be to the learner of all the works.
@@ -128,15 +132,14 @@ fn probe(job: &Job, fold: &Fold, stack: &Stack, whole: Option<&Learner>) -> Resu
     job.stop.check()?;
     let n_labels = job.labels.len();
     let words = Vec::from_iter((0..n_labels).map(|_| Vec::new()));
-    let report = Report { plan: Vec::new(), expected_accuracy: None, words };
+    let report = Report { plan: Vec::new(), expected_accuracy: None, untested: Vec::new(), words };
     let model = Table::new(job, &fold.learner, stack)?.into_model(
         job,
         Calibration::blank(n_labels),
         report,
     )?;
     let mut probes = probes::probe(job, &model, fold);
-    if let Some((all, own)) = whole.and_then(|whole| whole.novelty.zip(fold.learner.novelty)) {
-        probes.iter_mut().for_each(|probe| transfer::scale_unknown(&mut probe.sums, all / own));
-    }
+    let factor = whole.map_or(1.0, |whole| whole.novelty / fold.learner.novelty);
+    probes.iter_mut().for_each(|probe| transfer::scale_unknown(&mut probe.sums, factor));
     Ok(probes)
 }

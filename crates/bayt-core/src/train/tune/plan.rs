@@ -36,6 +36,8 @@ pub(super) struct Plan {
     pub n_probed: usize,
     /// Whether each label gets a fitted bias.
     pub biases: bool,
+    /// Whether the number of works limits how sure a verdict may be.
+    pub few_works: bool,
     /// From 0 to 1: how far a single text's prior follows the labels' rows, rather than their works.
     pub rows_in_prior: f64,
 }
@@ -175,6 +177,7 @@ impl Plan {
             n_probed: (2_000_000 / n_labels).min(enough(1_500_000)) / n_folds + 1,
             // With more labels, each has too few held-out passages to earn one.
             biases: n_labels <= 128,
+            few_works: works.len() < 2000,
             rows_in_prior: if prose {
                 0.0
             } else {

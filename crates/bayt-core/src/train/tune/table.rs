@@ -24,8 +24,6 @@ pub(super) struct Table {
     pub per_known: Vec<f64>,
 }
 
-/// The log odds of 0.97: see [`Tuned::ceiling`].
-const CEILING: f64 = 3.5;
 /// With about this many works, a label's fitted bias takes over from its score on impostors.
 const FEW_WORKS: f64 = 20.0;
 
@@ -70,8 +68,7 @@ impl Table {
             texts,
             pools,
             offsets,
-            untested: job.untested.clone(),
-            ceiling: CEILING,
+            ceilings: ceilings(job),
             report,
         }));
         let (settings, labels) = (job.settings.clone().into_stored(), job.labels.clone());
@@ -79,6 +76,16 @@ impl Table {
             Vec::from_iter([&*index.bytes].into_iter().chain(rows.iter().map(Vec::as_slice)));
         Model::new(File::new(Header { settings, labels, n_features, n_weights, content }, &body)?)
     }
+}
+
+/// No amount of text shows that what marks a label's only work marks its author, so such a label
+/// stays under 0.97. Nor can a few dozen held-out works vouch for odds of a million to one.
+fn ceilings(job: &Job) -> Vec<f64> {
+    const UNTESTED: f64 = 3.5;
+    let tested = (10.0 * job.n_works.iter().sum::<f64>()).ln().max(UNTESTED);
+    let ceiling = |label| if job.is_untested(label) { UNTESTED } else { tested };
+    let needed = job.plan.few_works || !job.untested.is_empty();
+    (0..job.labels.len()).filter(|_| needed).map(ceiling).collect()
 }
 
 /// The prior counts works. But a lone line is likelier to come from a label whose works have more
