@@ -1,6 +1,6 @@
-//! Files of format version 1 keep opening, and keep their scores.
+//! Files of every released format keep opening, and keep their scores.
 //!
-//! The files in `fixtures/v1` stand for those that users have saved. Never regenerate them: if
+//! The files in `fixtures/v1` and `fixtures/v2` stand for those that users have saved. Never regenerate them: if
 //! this test fails, the change has broken those models, and needs a new format version.
 
 use std::path::{Path, PathBuf};
@@ -16,6 +16,9 @@ struct Expected {
     text: String,
     scores: Vec<Option<f64>>,
     pooled_so_far: Vec<Option<f64>>,
+    /// Of the text, and of the pool so far.
+    #[serde(default)]
+    typicalities: [Option<f64>; 2],
 }
 
 fn fixture(name: &str) -> PathBuf {
@@ -28,22 +31,48 @@ fn assert_scores(found: &[f64], expected: Vec<Option<f64>>) {
     assert_close(found, &Vec::from_iter(expected), 1e-9);
 }
 
+#[track_caller]
+fn assert_answers(name: &str) {
+    let model = Model::load(fixture(&format!("{name}.bayt"))).unwrap();
+    let json = std::fs::read(fixture(&format!("{name}.json"))).unwrap();
+    let answers: Vec<Expected> = serde_json::from_slice(&json).unwrap();
+    assert!(!answers.is_empty());
+    let mut pool = model.pool();
+    for Expected { text, scores, pooled_so_far, typicalities } in answers {
+        let prediction = model.predict(&text);
+        assert_scores(prediction.scores(), scores);
+        pool.add(&prediction);
+        assert_scores(pool.verdict().scores(), pooled_so_far);
+        let found = [prediction.typicality(), pool.verdict().typicality()];
+        assert_scores(&found.map(|own| own.unwrap_or(f64::NEG_INFINITY)), typicalities.into());
+    }
+}
+
 #[test]
 fn version_1_files_give_the_scores_they_always_gave() {
     let classic = ["classic", "bernoulli", "complement", "unsmoothed", "given"];
     for name in classic.into_iter().chain(["auto", "style", "pooling", "scripts"]) {
-        let model = Model::load(fixture(&format!("v1/{name}.bayt"))).unwrap();
-        let json = std::fs::read(fixture(&format!("v1/{name}.json"))).unwrap();
-        let answers: Vec<Expected> = serde_json::from_slice(&json).unwrap();
-        assert!(!answers.is_empty());
-        let mut pool = model.pool();
-        for Expected { text, scores, pooled_so_far } in answers {
-            let prediction = model.predict(&text);
-            assert_scores(prediction.scores(), scores);
-            pool.add(&prediction);
-            assert_scores(pool.verdict().scores(), pooled_so_far);
-        }
+        assert_answers(&format!("v1/{name}"));
     }
+}
+
+#[test]
+fn version_2_files_give_the_scores_they_always_gave() {
+    for name in ["verse", "prose", "style", "scripts"] {
+        assert_answers(&format!("v2/{name}"));
+    }
+}
+
+#[test]
+fn a_version_2_shard_still_merges() {
+    let shard = Counts::from_bytes(std::fs::read(fixture("v2/shard.bayt")).unwrap()).unwrap();
+    let (mut resumed, mut whole) =
+        (Trainer::resume(&shard).unwrap(), Trainer::new(Settings::auto()).unwrap());
+    whole.add_in_group("red wine red", "a", "cellar").unwrap();
+    for trainer in [&mut resumed, &mut whole] {
+        trainer.add("old king", "b").unwrap();
+    }
+    assert!(resumed.finish().unwrap().as_bytes() == whole.finish().unwrap().as_bytes());
 }
 
 #[test]
