@@ -19,6 +19,12 @@ impl Key {
         (self.0 >> Self::SPARE_BITS) as usize % Self::MAX_FAMILIES
     }
 
+    /// An order for features that rank alike. Their own order would keep those of one end, and crowd
+    /// that end of any table.
+    pub fn tie_break(self) -> u64 {
+        self.0.rotate_right(32)
+    }
+
     /// The low end of the hash, for tables that use the high end to find a place.
     #[inline(always)]
     pub fn low_bits(self) -> u32 {

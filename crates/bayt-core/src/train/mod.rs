@@ -28,7 +28,7 @@ impl Stop {
 }
 
 /// The highest of the ranks that are not among the `limit` highest, if there are so many. Ranks
-/// end in a key, so that none are tied.
+/// end in a [tie-break](crate::text::Key::tie_break), so that none are tied.
 fn best_dropped<R: Ord + Copy>(mut ranks: Vec<R>, limit: usize) -> Option<R> {
     let place = ranks.len().checked_sub(limit)?.checked_sub(1)?;
     Some(*ranks.select_nth_unstable(place).1)

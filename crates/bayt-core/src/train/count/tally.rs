@@ -182,16 +182,18 @@ impl Tally {
         });
     }
 
-    /// Keeps the `limit` features that rank highest. Ties go to the higher key.
+    /// Keeps the `limit` features that rank highest.
     pub fn keep_best(&mut self, limit: usize, rank: impl Fn(Key, &[Cell]) -> u64 + Sync) {
         if self.n_cells() <= limit {
             return;
         }
         let ranks = parallel::map(&self.partitions, |partition| {
-            Vec::from_iter(partition.features().map(|(key, cells)| (rank(key, cells), key)))
+            Vec::from_iter(
+                partition.features().map(|(key, cells)| (rank(key, cells), key.tie_break())),
+            )
         });
         if let Some(dropped) = best_dropped(ranks.concat(), limit) {
-            self.retain(|key, cells| (rank(key, cells), key) > dropped);
+            self.retain(|key, cells| (rank(key, cells), key.tie_break()) > dropped);
         }
     }
 
@@ -308,6 +310,16 @@ mod tests {
             });
             prop_assert_eq!(counted.collect::<Vec<_>>(), Vec::from_iter(plain));
         }
+    }
+
+    #[test]
+    fn tied_features_are_kept_from_all_over_the_index() {
+        let mut tally = Tally::default();
+        let key = |n: u64| Key::new(0, xxhash_rust::xxh3::xxh3_64(&n.to_le_bytes()));
+        tally.add((0..4000).map(|n| (key(n), 0, 1))).unwrap();
+        tally.keep_best(1000, |_, cells| total(cells));
+        let in_upper_half = tally.features().filter(|(key, _)| key.0 >> 63 == 1).count();
+        assert!(tally.n_features() == 1000 && (440..560).contains(&in_upper_half));
     }
 
     #[test]

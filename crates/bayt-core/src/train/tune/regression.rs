@@ -111,7 +111,7 @@ fn examples(job: &Job, index: &OwnedIndex, passages: &[&Passage]) -> Vec<Example
 /// Up to `limit` of the features that are most often and most steadily seen, in order.
 fn frequent<'a>(tally: &'a Tally, evidence: &Evidence, limit: usize) -> Vec<(Key, &'a [Cell])> {
     let rank = |&(key, cells): &(Key, &[Cell])| {
-        ((total(cells) as f32 * evidence.spread.steadiness(cells)).to_bits(), key)
+        ((total(cells) as f32 * evidence.spread.steadiness(cells)).to_bits(), key.tie_break())
     };
     let ranks = parallel::map(tally.partitions(), |partition| {
         let frequent = partition.features().filter(|(_, cells)| total(cells) >= MIN_COUNT);
