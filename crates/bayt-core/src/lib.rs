@@ -29,6 +29,8 @@
 //! | predict many texts without allocating | [`Predictor`] |
 //! | give one verdict on a whole poem | [`Pool`] |
 //! | keep either in a struct, or hand it to another language | [`OwnedPredictor`], [`OwnedPool`] |
+//! | ask whether a text is by none of the labels | [`Prediction::typicality`] |
+//! | find where the label changes | [`Model::scan`] |
 //! | bring your own tokens | [`Trainer::add_tokens`], [`Model::predict_tokens`] |
 //! | add rows to a model, or join shards | [`Counts`] |
 //!

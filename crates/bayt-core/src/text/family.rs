@@ -34,8 +34,6 @@ pub(crate) enum Family {
     Placed,
     /// A word, with the text's length and whether it has an echo: its form of verse.
     Formed,
-    /// The whole text.
-    Whole,
 }
 
 /// What one occurrence of a feature covers, in one of a [`Document`]'s sequences.
@@ -95,7 +93,6 @@ impl Family {
             Self::Opening(n) => (5, n),
             Self::Closing(n) => (6, n),
             Self::Length => (7, 1),
-            Self::Whole => (8, 1),
             Self::Echo => (9, 1),
             Self::Placed => (10, 1),
             Self::Formed => (11, 1),
@@ -109,7 +106,7 @@ impl Family {
 
     pub(super) fn needs(self) -> Needs {
         match self {
-            Self::Words(_) | Self::Pairs(_) | Self::Placed | Self::Whole => Needs::Words,
+            Self::Words(_) | Self::Pairs(_) | Self::Placed => Needs::Words,
             Self::Chars(_) => Needs::Chars,
             Self::Letters(_) | Self::Opening(_) | Self::Closing(_) | Self::Length => Needs::Letters,
             Self::Echo | Self::Formed => Needs::Echo,
@@ -192,10 +189,6 @@ impl Family {
                     document.word_hashes().iter().map(|&hash| key(step(form, hash))).zip(places),
                 );
             }
-            Self::Whole => {
-                let hash = hashes.iter().copied().fold(0, step);
-                sink.take(std::iter::once((key(hash), Span::Nowhere)));
-            }
         }
     }
 }
@@ -224,7 +217,6 @@ impl fmt::Display for Family {
             Self::Echo => write!(f, "echo"),
             Self::Placed => write!(f, "words by place"),
             Self::Formed => write!(f, "words by form"),
-            Self::Whole => write!(f, "whole text"),
         }
     }
 }

@@ -31,7 +31,7 @@ fn odd_values() -> Vec<Value> {
         null, true, 0, 1, 2, 17, -1, 4294967295_u64, 1_u64 << 50, u64::MAX,
         0.5, -0.0, 5e-324, 1e-20, 1e20, 9e11, -9e11, 1e308, "", "l0", [], {}, [0.0],
         "auto", "classic", "counts", "bernoulli", "complement", "occurrences", "uniform",
-        "length", "whole", {"pairs": 16}, {"chars": 1}, {"start": 16, "end": 16},
+        "length", "echo", {"pairs": 16}, {"chars": 1}, {"start": 16, "end": 16},
         {"given": {"l0": 1.0}}
     ]);
     serde_json::from_value(values).unwrap()

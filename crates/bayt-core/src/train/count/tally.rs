@@ -106,14 +106,17 @@ impl Tally {
     }
 
     /// Each label's total count over the features that `include` accepts.
-    pub fn tokens(&self, n_labels: usize, include: impl Fn(Key) -> bool) -> Vec<u64> {
-        let mut tokens = vec![0; n_labels];
-        for partition in &self.partitions {
-            for cell in partition.cells.iter().filter(|&&cell| include(partition.key(cell))) {
-                tokens[cell.label()] += u64::from(cell.count);
+    pub fn tokens(&self, n_labels: usize, include: impl Fn(Key) -> bool + Sync) -> Vec<u64> {
+        let parts = parallel::map(self.partitions.chunks(32), |partitions| {
+            let mut tokens = vec![0; n_labels];
+            for partition in partitions {
+                for cell in partition.cells.iter().filter(|&&cell| include(partition.key(cell))) {
+                    tokens[cell.label()] += u64::from(cell.count);
+                }
             }
-        }
-        tokens
+            tokens
+        });
+        (0..n_labels).map(|label| parts.iter().map(|tokens| tokens[label]).sum()).collect()
     }
 
     pub fn partitions(&self) -> &[Partition] {

@@ -1,22 +1,17 @@
-//! What the probes of each length say: how sure to be, and what is typical.
-
-use hashbrown::HashMap;
+//! What the probes of each length say about how sure to be.
 
 use super::newton::{Block, Fit, GaussianPrior, Row};
-use super::probes::{Kind, Probe};
-use super::works::worth;
+use super::probes::{Kind, Probe, Weighted, weigh};
+use super::typicality;
 use crate::format::v2::{Knot, LEVELS, Traits};
 use crate::parallel;
-use crate::predict::{Scale, best, strangeness};
+use crate::predict::{Scale, best};
 
 pub(super) struct Calibration {
     pub texts: Vec<Knot>,
     pub pools: Vec<Knot>,
     pub offsets: Vec<Traits>,
 }
-
-/// A probe, with what it counts for beside an independent one.
-type Weighted<'a> = (&'a Probe, f64);
 
 /// A knot stands for lengths within this factor, or more if that gives it too few probes.
 const BIN_RATIO: f64 = 2.0;
@@ -32,7 +27,7 @@ impl Calibration {
 
     /// The probes helped to fit the stack, so their confidence is multiplied by its `shrinkage`.
     pub fn fit(probes: &[Probe], n_labels: usize, shrinkage: f64) -> Self {
-        let offsets = offsets(probes, n_labels);
+        let offsets = typicality::offsets(probes, n_labels);
         let bend = bend(probes);
         let curve = |joined: fn(Kind) -> bool| curve(probes, joined, bend, &offsets);
         let (mut texts, mut pools) = parallel::join(
@@ -42,23 +37,6 @@ impl Calibration {
         texts.iter_mut().chain(&mut pools).for_each(|knot| knot.scale *= shrinkage);
         Self { texts, pools, offsets }
     }
-}
-
-/// Half of how each label's mean traits differ from those of all, and less where it has few works.
-/// With none, a small label's own texts would be turned away too often. With all of it, strangers
-/// would pass as whichever label is least familiar.
-fn offsets(probes: &[Probe], n_labels: usize) -> Vec<Traits> {
-    let wholes = weigh(probes.iter().filter(|probe| probe.kind == Kind::Whole).collect());
-    let all = mean(&wholes, |probe| probe.sums.traits());
-    let mut by_label = vec![Vec::new(); n_labels];
-    wholes.into_iter().for_each(|own| by_label[own.0.label].push(own));
-    let offset = |own: &Vec<Weighted>| {
-        let n = hashbrown::HashSet::<u64>::from_iter(own.iter().map(|(probe, _)| probe.work)).len()
-            as f64;
-        mean(own, |probe| probe.sums.traits())
-            .zip(all, |own, all| (own - all) / 2.0 * n / (n + 20.0))
-    };
-    by_label.iter().map(offset).collect()
 }
 
 fn curve(probes: &[Probe], joined: fn(Kind) -> bool, bend: f64, offsets: &[Traits]) -> Vec<Knot> {
@@ -102,13 +80,9 @@ fn curve(probes: &[Probe], joined: fn(Kind) -> bool, bend: f64, offsets: &[Trait
         temperatures[at] =
             temperature(&bins[at], bend, temperatures[neighbour] * (-0.25 * apart).exp()).0;
     }
-    let (mut knots, strangeness): (Vec<_>, Vec<_>) =
-        bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own, bend, offsets)).unzip();
-    // Strangeness is standardised, so neighbours can lend the probes that a tail needs.
-    for (at, knot) in knots.iter_mut().enumerate() {
-        knot.strangeness =
-            marks(strangeness[at.saturating_sub(1)..bins.len().min(at + 2)].concat());
-    }
+    let mut knots =
+        Vec::from_iter(bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own, bend)));
+    typicality::describe(&mut knots, &bins, offsets);
     extend(knots)
 }
 
@@ -129,13 +103,6 @@ fn extend(mut knots: Vec<Knot>) -> Vec<Knot> {
         ..last.clone()
     }));
     knots
-}
-
-/// Probes of one work say much the same, so they count for less.
-fn weigh(probes: Vec<&Probe>) -> Vec<Weighted<'_>> {
-    let mut counts = HashMap::<u64, usize>::new();
-    probes.iter().for_each(|probe| *counts.entry(probe.work).or_default() += 1);
-    probes.into_iter().map(|probe| (probe, worth(counts[&probe.work]))).collect()
 }
 
 /// What the probes' weights, over the root of their number, are best multiplied by, and the loss.
@@ -172,69 +139,13 @@ fn spread(bin: &[Weighted]) -> f64 {
     (bin.iter().map(|(probe, weight)| weight * probe.sums.spread()).sum::<f64>() / total).max(1e-9)
 }
 
-/// A bin's knot, without its marks yet, and the strangeness and weight of each of its probes.
-fn knot(
-    bin: &[Weighted],
-    temperature: f64,
-    bend: f64,
-    offsets: &[Traits],
-) -> (Knot, Vec<(f64, f64)>) {
+fn knot(bin: &[Weighted], temperature: f64, bend: f64) -> Knot {
     let total: f64 = bin.iter().map(|(_, weight)| weight).sum();
     let log_length = |&(probe, weight): &Weighted| weight * (probe.sums.n_features as f64).ln();
     let n_features = (bin.iter().map(log_length).sum::<f64>() / total).exp();
-    let offset = |probe: &Probe| offsets[best(&probe.sums.weights)];
-    let traits = |probe: &Probe| probe.sums.traits().zip(offset(probe), |own, offset| own - offset);
-    let centre = mean(bin, traits);
-    let variance = mean(bin, |probe| traits(probe).zip(centre, |own, mean| (own - mean).powi(2)));
-    let deviation =
-        variance.zip(centre, |variance, mean| variance.sqrt().max(mean.abs() * 1e-3).max(1e-9));
-
-    let strange = |probe: &Probe| strangeness(&probe.sums, offset(probe), centre, deviation);
-    let all = bin.iter().map(|&(probe, weight)| (strange(probe), weight)).collect();
     // The temperature is taken one standard error towards doubt.
     let scale = temperature * (1.0 - 1.0 / (total + 16.0).sqrt()) / n_features.sqrt();
-    (
-        Knot {
-            n_features,
-            scale,
-            spread: spread(bin),
-            bend,
-            mean: centre,
-            deviation,
-            ..Knot::untested()
-        },
-        all,
-    )
-}
-
-/// The strangeness that each of the [`LEVELS`] of the probes exceed.
-fn marks(mut ranked: Vec<(f64, f64)>) -> [f64; LEVELS.len()] {
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let total: f64 = ranked.iter().map(|(_, weight)| weight).sum();
-    // A new text is as likely as any probe to be the strangest, so one more is counted above them.
-    let mark = |level: f64| {
-        let (allowed, mut above) = (level * (total + 1.0), 1.0);
-        let found = ranked.iter().find(|(_, weight)| {
-            above += weight;
-            above > allowed
-        });
-        found.map_or(0.0, |(strangeness, _)| strangeness - allowed.min(1.0).ln())
-    };
-    LEVELS.map(mark)
-}
-
-fn mean(probes: &[Weighted], of: impl Fn(&Probe) -> Traits) -> Traits {
-    let total = probes.iter().map(|(_, weight)| weight).sum::<f64>().max(1e-9);
-    let add = |sum: Traits, &(probe, weight): &Weighted| {
-        sum.zip(of(probe), |sum, own| sum + own * weight / total)
-    };
-    probes.iter().fold(Traits::default(), add)
-}
-
-impl Traits {
-    fn zip(self, other: Self, f: impl Fn(f64, f64) -> f64) -> Self {
-        Self { familiarity: f(self.familiarity, other.familiarity), lead: f(self.lead, other.lead) }
-    }
+    Knot { n_features, scale, spread: spread(bin), bend, ..Knot::untested() }
 }
 
 impl Knot {

@@ -26,6 +26,7 @@ mod stack;
 mod table;
 mod telling;
 mod transfer;
+mod typicality;
 mod works;
 
 use calibration::Calibration;

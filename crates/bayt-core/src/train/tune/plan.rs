@@ -43,8 +43,8 @@ pub(super) struct Plan {
 }
 
 pub(super) struct RegressionPlan {
-    /// With none, there is no regression.
-    pub passes: usize,
+    /// The last may be partial. With none, there is no regression.
+    pub passes: f64,
     /// The learning rate at the start. It falls evenly to nothing.
     pub rate: f32,
     pub max_features: usize,
@@ -91,6 +91,7 @@ const ENOUGH_TESTS: usize = 16_000;
 /// The most characters × labels × passes × learners to take on: some seconds.
 const MAX_REGRESSION_WORK: f64 = 7.5e9;
 const MAX_REGRESSION_WEIGHTS: usize = 12_000_000;
+const CACHED_REGRESSION_WEIGHTS: usize = 5_000_000;
 /// The most signals to hold, over all passages and labels.
 const MAX_SIGNALS: usize = 16_000_000;
 
@@ -120,13 +121,11 @@ impl Plan {
         let n_passages = lengths.iter().map(|&length| length.min(work_passages)).sum::<usize>();
         let size = passages().map(|own| own.size as usize).sum::<usize>() / n_given * n_passages;
 
-        let lean = &LEAN[..if style {
-            1
-        } else if prose {
-            3
-        } else {
-            LEAN.len()
-        }];
+        let lean = match (style, prose) {
+            (true, _) => &LEAN[..1],
+            (_, true) => &LEAN[..3],
+            _ => &LEAN,
+        };
         let more =
             MORE.iter().filter(|&&(_, limit)| !style && !prose && size <= limit && n_overflow == 0);
         let families = Vec::from_iter(lean.iter().chain(more.map(|(family, _)| family)).copied());
@@ -152,13 +151,18 @@ impl Plan {
         let (stride, n_learners) = (Sgd::stride(n_labels), n_folds + usize::from(refit));
         let work = (size * stride * n_learners + 1) as f64;
         let at_least = if work < 4.0 * MAX_REGRESSION_WORK { 1.0 } else { 0.0 };
-        let passes = (MAX_REGRESSION_WORK / work).clamp(at_least, 5.0) as usize;
+        let (passes, weights) = match refit {
+            true => (5.0, MAX_REGRESSION_WEIGHTS / n_learners.div_ceil(2)),
+            // So many passages teach nearly all at the first sight.
+            false => (1.5, CACHED_REGRESSION_WEIGHTS),
+        };
+        let passes = (MAX_REGRESSION_WORK / work).floor().clamp(at_least, passes);
         let regression = RegressionPlan {
             passes,
             // The evidence in a long passage is spread thin, and needs longer steps.
-            rate: 5.6 * ((mean_words as f32 / 20.0).max(1.0) / passes.max(1) as f32).sqrt(),
-            max_features: MAX_REGRESSION_WEIGHTS / stride / n_learners.div_ceil(2),
-            keep_examples: size * n_learners.min(2) < 32_000_000,
+            rate: 5.6 * ((mean_words as f32 / 20.0).max(1.0) / passes.max(1.0) as f32).sqrt(),
+            max_features: weights / stride,
+            keep_examples: refit && size < 16_000_000,
         };
         let enough = |words: usize| (words / mean_words.max(1)).min(24_000);
         let n_signals = 4 * (families.len() + 1);

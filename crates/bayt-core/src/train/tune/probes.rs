@@ -1,7 +1,10 @@
 //! Held-out texts of many lengths, scored by a fold's finished table.
 
+use hashbrown::HashMap;
+
 use super::Job;
 use super::fold::Fold;
+use super::works::worth;
 use crate::parallel;
 use crate::predict::{Model, Scratch, Sums};
 use crate::text::{Document, Extractor, NORMALIZER, PASSAGE};
@@ -27,6 +30,9 @@ pub(super) enum Kind {
     /// The same, each scored by itself.
     Pooled(usize),
 }
+
+/// A probe, with what it counts for beside an independent one.
+pub(super) type Weighted<'a> = (&'a Probe, f64);
 
 /// How many passages are joined. A work gives at most [`RUNS`] probes of each such length.
 const JOINS: [usize; 5] = [3, 9, 27, 81, 243];
@@ -74,6 +80,13 @@ pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
         probes
     });
     parts.into_iter().flatten().collect()
+}
+
+/// Probes of one work say much the same, so they count for less.
+pub(super) fn weigh(probes: Vec<&Probe>) -> Vec<Weighted<'_>> {
+    let mut counts = HashMap::<u64, usize>::new();
+    probes.iter().for_each(|probe| *counts.entry(probe.work).or_default() += 1);
+    probes.into_iter().map(|probe| (probe, worth(counts[&probe.work]))).collect()
 }
 
 /// The start of `text` that holds at most `limit` words.

@@ -39,7 +39,7 @@ impl Regression {
         works: &[Work],
     ) -> Result<Option<Self>> {
         let (plan, n_labels) = (&job.plan.regression, job.labels.len());
-        if plan.passes == 0 || works.is_empty() {
+        if plan.passes == 0.0 || works.is_empty() {
             return Ok(None);
         }
         let features = frequent(tally, evidence, plan.max_features);
@@ -56,7 +56,7 @@ impl Regression {
         drop(features);
 
         let blocks = Vec::from_iter(passages.chunks(passages.len() / BLOCKS + 1));
-        let n_steps = blocks.len() * plan.passes;
+        let n_steps = (blocks.len() as f64 * plan.passes) as usize;
         let rate = |step: usize| plan.rate * (1.0 - step as f32 / n_steps as f32);
         let read = |step: usize| {
             let wanted = step < if plan.keep_examples { blocks.len() } else { n_steps };

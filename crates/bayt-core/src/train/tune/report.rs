@@ -95,7 +95,7 @@ pub(super) fn choices(
         (plan.min_count > 1)
             .then(|| format!("dropped if seen fewer than {} times", plan.min_count)),
         Some(match plan.regression.passes {
-            passes if passes > 0 && stack.weights.regression > 0.0 => format!("{passes} passes"),
+            passes if passes > 0.0 && stack.weights.regression > 0.0 => format!("{passes} passes"),
             _ => "not used".to_owned(),
         }),
         (prepared.n_shared > 0).then(|| format!("{} left out", prepared.n_shared)),
