@@ -31,6 +31,7 @@ fn exercise(file: Vec<u8>) {
             let prediction = model.explain(text).prediction;
             assert_sound(&prediction);
             pool.add(&prediction);
+            assert!(model.scan(text).stretches.iter().all(|part| part.probability <= 1.0));
         }
         assert_sound(&pool.verdict());
         model.summary(10);
@@ -48,5 +49,6 @@ fn doubled(counts: &Counts) -> bayt_core::Result<Counts> {
 
 fn assert_sound(prediction: &Prediction) {
     let total: f64 = prediction.probabilities().iter().sum();
+    assert!(prediction.typicality().is_none_or(|share| (0.0..=1.0).contains(&share)));
     assert!((total - 1.0).abs() < 1e-9, "{prediction:?}");
 }

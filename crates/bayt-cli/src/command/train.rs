@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bayt train verses.csv -o poets.bayt --group poem
-  bayt train essays/ -o authors.bayt --preset style
+  bayt train novels/ -o authors.bayt
   bayt train reviews.csv -o reviews.bayt --preset classic --word-ngrams 1-2")]
 pub struct Args {
     /// Files or folders of labelled texts, or - for standard input
