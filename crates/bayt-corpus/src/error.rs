@@ -200,7 +200,9 @@ pub enum ErrorKind {
         "this --fraction leaves one side empty: there are only {0} row(s) or group(s) to share out"
     )]
     EmptySide(usize),
-    #[error("writing here would overwrite {0}, which this command also uses; choose another name")]
+    #[error(
+        "writing here would overwrite {0}, which this command also uses; choose another name or folder"
+    )]
     Overwrite(String),
     #[error("a workbook holds at most {0}; write .csv instead")]
     BeyondWorkbook(&'static str),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use bayt_corpus::{Batch, Format, ReadOptions, Reader};
+use bayt_corpus::{Batch, Encoding, Format, ReadOptions, Reader};
 use bayt_report::ExplainReport;
 
 use crate::{
@@ -29,6 +29,9 @@ pub struct Args {
     /// Also write a page with the text coloured by its evidence
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// The encoding of standard input, such as windows-1256 [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -40,9 +43,14 @@ pub fn run(args: &Args) -> Result<()> {
         "{0} is a file, not a text; for its contents, use: bayt explain MODEL - < {0}",
         args.text
     );
+    ensure!(
+        !args.text.ends_with(".txt") || args.text.contains(char::is_whitespace),
+        "{} looks like a file's name, but there is no such file",
+        args.text
+    );
     let page = Page::create(args.html.as_deref(), &inputs)?;
     let model = model_file::load(&args.model)?;
-    let batch = piped.map(|path| read_whole(path)).transpose()?.flatten();
+    let batch = piped.map(|path| read_whole(path, args.encoding)).transpose()?.flatten();
     let text = match &batch {
         Some(batch) => batch.untrimmed_text(0).trim_end_matches(['\r', '\n']),
         None if piped.is_some() => "",
@@ -57,7 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// All of an input as one row, unless it is empty.
-fn read_whole(path: &Path) -> Result<Option<Batch>> {
-    let options = ReadOptions { format: Some(Format::Text), ..ReadOptions::default() };
+fn read_whole(path: &Path, encoding: Option<Encoding>) -> Result<Option<Batch>> {
+    let options = ReadOptions { format: Some(Format::Text), encoding, ..ReadOptions::default() };
     Ok(Reader::open(path, &options, &input::text_only())?.next_batch()?)
 }

@@ -15,6 +15,7 @@ use crate::predict::{CHOICES, Sums, best};
 /// An untested label's new works may keep less of its lead than calibration expects, and a promise
 /// should err low.
 const CAUTION: f64 = 0.25;
+const MIN_WORKS: usize = 4;
 
 /// The held-out accuracy on texts about as long as the rows, less its standard error.
 pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> Option<f64> {
@@ -65,7 +66,7 @@ pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> O
     probes.iter().for_each(|probe| tested[probe.label] = true);
     let lone = job.untested.iter().filter(|&&label| !tested[label]).count() as f64;
     let share = 1.0 - lone / job.n_works.iter().sum::<f64>();
-    (works.len() >= 10).then(|| (share * (accuracy - error)).max(0.0))
+    (works.len() >= 2 + MIN_WORKS).then(|| (share * (accuracy - error)).max(0.0))
 }
 
 /// The plan, as names and values.
