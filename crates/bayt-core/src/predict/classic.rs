@@ -207,7 +207,8 @@ fn add_rows(weights: &Weights, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) 
     let mut first = 0;
     while first < sums.len() {
         first += match stride - first {
-            ..LINE => add_dense::<1>(dense, starts(first), &mut sums[first..]),
+            ..2 => add_dense::<1>(dense, starts(first), &mut sums[first..]),
+            2..LINE => add_dense::<2>(dense, starts(first), &mut sums[first..]),
             LINE..64 => add_dense::<LINE>(dense, starts(first), &mut sums[first..]),
             _ => add_dense::<64>(dense, starts(first), &mut sums[first..]),
         };

@@ -46,14 +46,13 @@ impl Distinct {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn reserve(&mut self, more: usize) {
         let n_keys = self.len + more;
         if n_keys * 4 < self.size * 3 {
             return;
         }
-        let held = self.slots[..self.size].iter().filter(|&slot| slot % ROUNDS == self.round);
-        let held = Vec::from_iter(held.map(|slot| Key(slot ^ self.round)));
+        let held = if self.len == 0 { Vec::new() } else { self.keys() };
         self.round += 1;
         if self.round == ROUNDS {
             self.round = 1;
@@ -67,6 +66,12 @@ impl Distinct {
         for key in held {
             insert(&mut self.slots[..self.size], self.round, key);
         }
+    }
+
+    #[cold]
+    fn keys(&self) -> Vec<Key> {
+        let held = self.slots[..self.size].iter().filter(|&slot| slot % ROUNDS == self.round);
+        held.map(|slot| Key(slot ^ self.round)).collect()
     }
 }
 
