@@ -20,6 +20,15 @@ def test_threads_share_a_model(model, verses):
     assert_array_equal([rows[-1] for rows in answers], model.predict_proba(verses.text))
 
 
+@pytest.fixture
+def ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and Python then leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize("preset", ["auto", "classic"])
 @pytest.mark.parametrize("method", ["fit", "predict", "predict_groups"])
 def test_ctrl_c_stops_a_long_call_and_leaves_the_model(preset, method, verses):
