@@ -54,7 +54,7 @@ impl<'m> Groups<'m> {
             return Err(Error::NoGroup { row });
         }
         let numbers = Vec::from_iter(groups.iter().map(|group| self.number(group.as_ref())));
-        let mut members = Vec::from_iter(numbers.iter().zip(texts.iter().map(AsRef::as_ref)));
+        let mut members = Vec::from_iter(numbers.iter().zip(texts));
         members.sort_by_key(|&(number, _)| number);
 
         // Each pool takes its own texts in their order, so that no sum depends on the threads.
@@ -68,7 +68,7 @@ impl<'m> Groups<'m> {
         let predictor = || scorer.model().predictor();
         work.into_par_iter().for_each_init(predictor, |predictor, (pool, run)| {
             if run.len() * rayon::current_num_threads() <= texts.len() {
-                return run.iter().for_each(|(_, text)| pool.add(predictor.predict(text)));
+                return run.iter().for_each(|(_, text)| pool.add(predictor.predict(text.as_ref())));
             }
             // This group is more than one thread's share, so copying its verdicts pays.
             let keep = |part: &mut Vec<_>, _, verdict: &Prediction<'m>| part.push(verdict.clone());
