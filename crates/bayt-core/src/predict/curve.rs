@@ -40,10 +40,20 @@ const RIVALS: usize = 8;
 
 impl Sums {
     pub fn add(&mut self, other: &Self) {
-        self.weights.resize(other.weights.len(), 0.0);
-        self.weights.iter_mut().zip(&other.weights).for_each(|(sum, more)| *sum += more);
-        self.n_features += other.n_features;
-        self.known += other.known;
+        self.add_parts(other.weights.iter().copied(), other.n_features, other.known);
+    }
+
+    /// Like [`add`](Self::add), for weights that are not in a list of their own.
+    pub fn add_parts(
+        &mut self,
+        weights: impl ExactSizeIterator<Item = f64>,
+        n_features: usize,
+        known: usize,
+    ) {
+        self.weights.resize(weights.len(), 0.0);
+        self.weights.iter_mut().zip(weights).for_each(|(sum, more)| *sum += more);
+        self.n_features += n_features;
+        self.known += known;
     }
 
     /// How far the best label is above the mean label, for each feature.

@@ -97,7 +97,7 @@ impl Gathered {
             return self.sums.add(sums);
         }
         let evidence = scores.iter().zip(&scorer.log_priors).map(|(score, prior)| score - prior);
-        self.sums.add(&Sums { weights: evidence.collect(), ..*sums });
+        self.sums.add_parts(evidence, sums.n_features, sums.known);
     }
 
     fn verdict<'m>(&self, model: &'m Model) -> Prediction<'m> {

@@ -94,8 +94,8 @@ pub(super) fn scan(model: &Model, text: &str) -> Scan {
         let mut all = Sums::default();
         for (place, &Block { n_features, known, .. }) in places.clone().zip(&blocks[places.clone()])
         {
-            let weights = weights[place * n_labels..][..n_labels].to_vec();
-            all.add(&Sums { weights, n_features, known });
+            let weights = weights[place * n_labels..][..n_labels].iter().copied();
+            all.add_parts(weights, n_features, known);
         }
         let scale = match &scorer.scaling {
             Scaling::Fitted(fitted) => fitted.pools.scale(all.n_features).of(&all),
