@@ -82,7 +82,10 @@ impl InputArgs {
 
     /// The lines of a plain text file that goes with the rows.
     pub fn lines(&self, path: &Path) -> Result<Vec<String>> {
-        lines(path, self.encoding)
+        let (format, encoding) = (Some(Format::Lines), self.encoding);
+        let options = ReadOptions { format, encoding, ..ReadOptions::default() };
+        let options = unless_utf8(options, path, &text_only());
+        texts(Reader::open(path, &options, &text_only())?, str::to_owned)
     }
 }
 
@@ -91,11 +94,11 @@ pub fn text_only() -> Columns {
     Columns::new(Need::Required, Need::Unused, Need::Unused)
 }
 
-/// The lines of a plain text file, without the white space at their ends.
-pub fn lines(path: &Path, encoding: Option<Encoding>) -> Result<Vec<String>> {
-    let options = ReadOptions { format: Some(Format::Lines), encoding, ..ReadOptions::default() };
-    let options = unless_utf8(options, path, &text_only());
-    texts(Reader::open(path, &options, &text_only())?, str::to_owned)
+/// Opens an input only to see what it is, so that its notices are not logged.
+pub fn peek(path: &Path, options: &ReadOptions, columns: &Columns) -> bayt_corpus::Result<Reader> {
+    tracing::subscriber::with_default(NoSubscriber::default(), || {
+        Reader::open(path, options, columns)
+    })
 }
 
 /// Every text that a reader has, in the form that `keep` gives it.

@@ -7,6 +7,7 @@ mod command;
 mod input;
 mod log;
 mod model_file;
+mod overwrite;
 mod results;
 mod settings;
 mod verdicts;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use bayt_core::Model;
 use bayt_corpus::{Output, is_stdin, is_stdout};
 
-use crate::input::name;
+use crate::{input::name, overwrite};
 
 /// Reads a model into memory, so that what then happens to its file changes nothing.
 pub fn load(path: &Path) -> Result<Model> {
@@ -36,7 +36,8 @@ pub fn create(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Output> {
         !(is_stdout(path) && io::stdout().is_terminal()),
         "a model is not text, so it is not written to a terminal; give -o a file's name"
     );
-    Ok(Output::create(path, inputs)?)
+    let output = Output::create(path, inputs)?;
+    overwrite::only_a_model(path).map(|()| output)
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {

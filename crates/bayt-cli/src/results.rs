@@ -10,7 +10,7 @@ use bayt_corpus::{Output, Reader, RowEncoder, TableWriter, is_stdout};
 use bayt_report::{Report, sanitize};
 use indicatif::ProgressBar;
 
-use crate::input;
+use crate::{input, overwrite};
 
 /// A table that is being written.
 pub struct Rows {
@@ -34,7 +34,8 @@ impl Rows {
     /// Prepares to write `path`, which must not be one of `used`.
     pub fn create(path: &Path, used: &[&Path], bom: bool) -> Result<Self> {
         let on_screen = is_stdout(path) && io::stdout().is_terminal();
-        Ok(Self { writer: TableWriter::create(path, used, bom)?, on_screen })
+        let writer = TableWriter::create(path, used, bom)?;
+        overwrite::no_model_or_texts(path).map(|()| Self { writer, on_screen })
     }
 
     /// A progress bar for the reader, unless it would get in among a table's rows on a terminal.
@@ -107,7 +108,9 @@ impl Part {
 impl Page {
     /// Prepares to write `path`, which must not be one of `used`.
     pub fn create(path: Option<&Path>, used: &[&Path]) -> Result<Self> {
-        Ok(Self(path.map(|path| Output::create(path, used)).transpose()?))
+        let Some(path) = path else { return Ok(Self(None)) };
+        let page = Output::create(path, used)?;
+        overwrite::no_model_or_texts(path).map(|()| Self(Some(page)))
     }
 
     /// Writes the page that `html` makes.
@@ -116,6 +119,19 @@ impl Page {
         page.put(html().as_bytes())?;
         Ok(page.commit()?)
     }
+}
+
+/// Prepares to write the table and the page that were asked for, over no input and not over each
+/// other.
+pub fn create(
+    output: Option<&Path>,
+    html: Option<&Path>,
+    inputs: &[&Path],
+    bom: bool,
+) -> Result<(Option<Rows>, Page)> {
+    let table = output.map(|path| Rows::create(path, inputs, bom)).transpose()?;
+    let used = Vec::from_iter(inputs.iter().copied().chain(output));
+    Ok((table, Page::create(html, &used)?))
 }
 
 /// Prints a report, unless one of `outputs` has taken its place on standard output.

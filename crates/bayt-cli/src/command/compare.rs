@@ -10,7 +10,7 @@ use bayt_report::{CompareReport, Difference};
 use crate::{
     input::{self, InputArgs},
     is_closed_pipe, log,
-    results::{self, Page, Rows},
+    results::{self, Rows},
 };
 
 #[derive(clap::Args)]
@@ -45,10 +45,9 @@ pub struct Args {
 const SHOWN_ROWS: usize = 10;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let mut used = input::inputs([&args.a, &args.b].into_iter().chain(&args.truth))?;
-    let table = args.output.as_ref().map(|path| Rows::create(path, &used, args.bom)).transpose()?;
-    used.extend(args.output.as_deref());
-    let page = Page::create(args.html.as_deref(), &used)?;
+    let inputs = input::inputs([&args.a, &args.b].into_iter().chain(&args.truth))?;
+    let (table, page) =
+        results::create(args.output.as_deref(), args.html.as_deref(), &inputs, args.bom)?;
 
     let open = |path: &PathBuf| args.input.open(path, &Columns::comparison());
     let truth = args.truth.as_ref().map(|path| args.input.open(path, &Columns::truth()));

@@ -9,8 +9,7 @@ use bayt_report::CvReport;
 
 use crate::{
     input::{self, InputArgs},
-    log,
-    results::{self, Page, Rows},
+    log, results,
     settings::{self, ModelArgs},
     verdicts::{By, Warnings},
 };
@@ -50,11 +49,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut used = input::inputs([&args.data].into_iter().chain(&args.model.stop_words))?;
+    let inputs = input::inputs([&args.data].into_iter().chain(&args.model.stop_words))?;
     let settings = args.model.settings(&args.input)?;
-    let table = args.output.as_ref().map(|path| Rows::create(path, &used, args.bom)).transpose()?;
-    used.extend(args.output.as_deref());
-    let page = Page::create(args.html.as_deref(), &used)?;
+    let (table, page) =
+        results::create(args.output.as_deref(), args.html.as_deref(), &inputs, args.bom)?;
 
     let (data, group) = (input::name(&args.data), args.by.clone().or(args.model.group.clone()));
     let batches = read(args, &group)?;

@@ -11,7 +11,7 @@ use bayt_report::{ScanReport, counted};
 use crate::{
     input::{self, InputArgs},
     model_file,
-    results::{Page, Part, Rows},
+    results::{self, Part, Rows},
 };
 
 #[derive(clap::Args)]
@@ -40,16 +40,14 @@ pub struct Args {
 const TEXTS_AT_ONCE: usize = 256;
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut used = input::inputs([&args.model, &args.data])?;
+    let inputs = input::inputs([&args.model, &args.data])?;
     let model = model_file::load(&args.model)?;
     let options = ReadOptions { whole_texts: true, ..args.input.options() };
     let mut reader = Reader::open(&args.data, &options, &Columns::prediction())?;
 
     let stdout_is_free = !args.html.as_deref().is_some_and(is_stdout);
     let output = args.output.as_deref().or(stdout_is_free.then_some("-".as_ref()));
-    let mut table = output.map(|path| Rows::create(path, &used, args.bom)).transpose()?;
-    used.extend(args.output.as_deref());
-    let page = Page::create(args.html.as_deref(), &used)?;
+    let (mut table, page) = results::create(output, args.html.as_deref(), &inputs, args.bom)?;
     if let Some(table) = &mut table {
         table.header(&["id", "start", "end", "line", "label", "probability"])?;
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use bayt_corpus::{Columns, Need, SplitOptions, Table};
 use bayt_report::counted;
 
-use crate::{input::InputArgs, log};
+use crate::{input::InputArgs, log, overwrite};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -43,6 +43,8 @@ pub fn run(args: &Args) -> Result<()> {
     let &Args { fraction, seed, stratify, .. } = args;
     let label = if stratify { Need::Required } else { Need::Optional };
     let columns = Columns::new(Need::Required, label, Need::Unused).with_extras(&args.group);
+
+    overwrite::no_model(&args.train).and(overwrite::no_model(&args.test))?;
 
     let spinner = log::progress("Splitting", None);
     let table = Table::read(&args.data, &args.input.options(), &columns)?;

@@ -8,8 +8,9 @@ use crate::{Folder, assert_has, many_rows};
 fn a_bad_last_row_leaves_the_old_file() {
     let folder = Folder::new();
     folder.put("bad.csv", many_rows() + "\"open,1\n").put("old", "old");
+    let model = folder.bytes("m.bayt");
     for words in [
-        "train bad.csv -o old --preset classic",
+        "train bad.csv -o m.bayt --preset classic",
         "predict m.bayt bad.csv -o old",
         "evaluate m.bayt bad.csv --html old",
         "scan m.bayt bad.csv -o old --html new",
@@ -18,7 +19,7 @@ fn a_bad_last_row_leaves_the_old_file() {
         "compare bad.csv test.csv -o old --html new",
     ] {
         folder.fails(words, "bad.csv:80002: ");
-        assert_eq!(folder.text("old"), "old");
+        assert!(folder.text("old") == "old" && folder.bytes("m.bayt") == model);
         assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 5, "{words} left a file");
     }
 }
@@ -56,6 +57,48 @@ fn no_output_replaces_an_input() {
         "explain m.bayt - --html test.csv < test.csv",
     ] {
         folder.fails(words, "would overwrite");
+    }
+}
+
+#[test]
+fn a_slip_costs_no_corpus_and_no_model() {
+    let folder = Folder::new();
+    folder.put("novel.txt", "It was a dark night.\n").put("latin.csv", b"text\ncaf\xe9\n");
+    folder.ok("split train.csv --train a.xlsx --test a.csv.gz");
+    folder.ok("train train.csv -o a.shard --shard");
+    for (words, file, why) in [
+        ("train -o t*.csv", "test.csv", "is not a bayt model"),
+        ("merge m.bayt -o novel.txt", "novel.txt", "is not a bayt model"),
+        ("predict m.bayt -o t*.csv", "test.csv", "holds texts"),
+        ("predict m.bayt test.csv -o latin.csv", "latin.csv", "holds texts"),
+        ("cv train.csv -o a.xlsx", "a.xlsx", "holds texts"),
+        ("compare test.csv test.csv -o a.csv.gz", "a.csv.gz", "holds texts"),
+        ("scan m.bayt test.csv --html novel.txt", "novel.txt", "holds texts"),
+        ("cv train.csv -o m.bayt", "m.bayt", "is a bayt model"),
+        ("explain m.bayt wine --html a.shard", "a.shard", "is a bayt model"),
+        ("split train.csv --train b.csv --test m.bayt", "m.bayt", "is a bayt model"),
+    ] {
+        let before = folder.bytes(file);
+        folder.fails(words, &format!("{file}: this file {why}"));
+        assert!(folder.bytes(file) == before, "{words}");
+    }
+}
+
+#[test]
+fn earlier_outputs_and_empty_files_are_replaced() {
+    let folder = Folder::new();
+    folder.put("empty", "").put("cut.bayt", &folder.bytes("m.bayt")[..20]);
+    for words in [
+        "train train.csv -o empty --shard",
+        "train train.csv -o cut.bayt",
+        "predict m.bayt test.csv -o a.csv --keep text --bom",
+        "predict m.bayt test.csv -o a.xlsx --keep text",
+        "predict m.bayt test.csv -o a.txt",
+        "scan m.bayt test.csv -o a.txt --html page",
+        "compare test.csv test.csv -o a.csv --html page",
+        "split train.csv --train b.csv --test c.csv",
+    ] {
+        folder.ok(&format!("{words} && \"$BAYT\" {words}"));
     }
 }
 

@@ -119,6 +119,11 @@ impl Reader {
         &self.name
     }
 
+    /// The names of the columns. In JSON and Parquet, only those that are being read.
+    pub fn column_names(&self) -> &[String] {
+        &self.layout.names[..self.layout.width]
+    }
+
     /// Whether a text column is being read.
     pub fn has_text(&self) -> bool {
         !self.layout.text.is_empty()

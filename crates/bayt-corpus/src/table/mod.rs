@@ -55,7 +55,7 @@ impl Table {
     }
 
     fn collect(mut reader: Reader) -> Result<Self> {
-        let header = reader.layout.names[..reader.layout.width].to_vec();
+        let header = reader.column_names().to_vec();
         let first_slot = Batch::FIXED + reader.layout.extras.len() - header.len();
         let mut builders: Vec<_> =
             distinct(&header).map(|name| StringChunkedBuilder::new(name.into(), 0)).collect();
