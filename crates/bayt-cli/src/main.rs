@@ -4,13 +4,14 @@
 //! It reads no file format and computes no figure itself.
 
 mod command;
+mod groups;
 mod input;
 mod log;
 mod model_file;
 mod overwrite;
 mod results;
 mod settings;
-mod verdicts;
+mod warnings;
 
 use std::{io, num::NonZeroUsize, process::ExitCode};
 

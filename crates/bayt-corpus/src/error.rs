@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use crate::{MAX_COLUMNS, MAX_LABELS, MAX_TEXT_BYTES};
+use crate::{MAX_COLUMNS, MAX_LABELS, MAX_TEXT_BYTES, Origin};
 
 /// The result of reading or writing a table.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -10,8 +10,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// A failure with its file and line, shown as `train.csv:214: the "label" column is empty`.
 #[derive(Debug)]
 pub struct Error {
-    file: String,
-    line: Option<u64>,
+    origin: Origin,
     kind: Box<ErrorKind>,
 }
 
@@ -23,7 +22,7 @@ impl Error {
 
     /// The line at fault, counted from 1. In formats without lines it is the row.
     pub fn line(&self) -> Option<u64> {
-        self.line
+        self.origin.line
     }
 
     /// Whether the program reading our output has stopped, which is no failure of ours.
@@ -34,11 +33,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (file, cause) = (printable(&self.file), printable(&self.kind.to_string()));
-        match self.line {
-            Some(line) => write!(f, "{file}:{line}: {cause}"),
-            None => write!(f, "{file}: {cause}"),
-        }
+        f.write_str(&printable(&format!("{}: {}", self.origin, self.kind)))
     }
 }
 
@@ -217,12 +212,16 @@ pub(crate) const ROW_OBJECTS: &str =
 impl ErrorKind {
     /// Blames a whole file.
     pub(crate) fn of(self, file: &str) -> Error {
-        Error { file: file.to_owned(), line: None, kind: Box::new(self) }
+        self.blame(Origin { file: file.into(), line: None })
     }
 
     /// Blames one line of a file.
     pub(crate) fn at(self, file: &str, line: u64) -> Error {
-        Error { line: Some(line), ..self.of(file) }
+        self.blame(Origin { file: file.into(), line: Some(line) })
+    }
+
+    pub(crate) fn blame(self, origin: Origin) -> Error {
+        Error { origin, kind: Box::new(self) }
     }
 }
 

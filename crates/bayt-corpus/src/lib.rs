@@ -37,8 +37,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use polars;
 pub use read::{
-    Batch, Columns, Delimiter, Encoding, Labels, Need, Progress, ReadOptions, Reader, STDIN, Spill,
-    is_stdin,
+    Batch, Columns, Delimiter, Encoding, Labels, Need, Origin, Progress, ReadOptions, Reader,
+    STDIN, Spill, group_key, is_stdin,
 };
 pub use table::{Joined, Split, SplitOptions, Table};
 pub use write::{Output, RowEncoder, TableWriter, is_stdout};

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::{Error, Result, anyhow};
-use bayt_corpus::{Batch, Columns, Need, Reader};
+use bayt_corpus::{Batch, Columns, Need, Origin, Reader, group_key};
 use bayt_eval::{CrossValidator, Example};
 use bayt_report::CvReport;
 
 use crate::{
+    groups,
     input::{self, InputArgs},
     log, results,
     settings::{self, ModelArgs},
-    verdicts::{By, Warnings},
+    warnings::Warnings,
 };
 
 #[derive(clap::Args)]
@@ -56,12 +57,15 @@ pub fn run(args: &Args) -> Result<()> {
 
     let (data, group) = (input::name(&args.data), args.by.clone().or(args.model.group.clone()));
     let batches = read(args, &group)?;
-    let rows = || batches.iter().flat_map(|batch| (0..batch.len()).map(move |row| (batch, row)));
-    let lines = Vec::from_iter(rows().map(|(batch, row)| batch.line(row)));
-    let examples = Vec::from_iter(rows().map(|(batch, row)| Example {
+    let rows = batches.iter().flat_map(|batch| (0..batch.len()).map(move |row| (batch, row)));
+    let rows = Vec::from_iter(rows);
+    let origin = |at: usize| rows[at].0.origin(rows[at].1);
+    let group_name = |at: usize| group.as_ref().map_or("", |_| rows[at].0.extra(0, rows[at].1));
+    let keys = Vec::from_iter((0..rows.len()).map(|at| group_key(group_name(at))));
+    let examples = Vec::from_iter(rows.iter().zip(&keys).map(|(&(batch, row), group)| Example {
         text: batch.text(row),
         label: batch.label(row),
-        group: if group.is_some() { batch.extra(0, row) } else { "" },
+        group,
         id: batch.id(row),
     }));
 
@@ -69,20 +73,20 @@ pub fn run(args: &Args) -> Result<()> {
     let validator =
         CrossValidator::new(settings).folds(args.folds).seed(args.seed).by_group(by_group);
     let bar = log::progress("Holding out each fold", Some(args.folds as u64));
-    let by = By { file: &data, column: group.as_deref().unwrap_or_default() };
+    let column = group.as_deref().unwrap_or_default();
     let validation = validator
         .run_with_progress(&examples, || bar.inc(1))
-        .map_err(|error| locate(error, &by, &examples, &lines))?;
+        .map_err(|error| locate(error, &data, column, &examples, origin))?;
     drop(bar);
 
     let mut warnings = Warnings::default();
-    warnings.add(validation.doubts, |row| lines[row]);
-    warnings.of_priors(&data, &args.by);
+    warnings.add(validation.doubts, origin);
+    warnings.of_priors(&args.by);
     if let Some(mut table) = table {
         table.header(&["id", "label", "probability", "truth", "fold"])?;
         table.write_each(&validation.verdicts, |row, verdict| {
             let example = examples[verdict.row];
-            row.text(if by_group { example.group } else { example.id });
+            row.text(if by_group { group_name(verdict.row) } else { example.id });
             row.text(verdict.label);
             row.number(verdict.probability);
             row.text(example.label);
@@ -105,14 +109,20 @@ fn read(args: &Args, group: &Option<String>) -> Result<Vec<Batch>> {
 }
 
 /// Words an error in terms of the file and the flags.
-fn locate(error: bayt_eval::Error, by: &By, examples: &[Example], lines: &[u64]) -> Error {
+fn locate(
+    error: bayt_eval::Error,
+    file: &str,
+    column: &str,
+    examples: &[Example],
+    origin: impl Fn(usize) -> Origin,
+) -> Error {
     use bayt_eval::Error::*;
-    let (file, label) = (by.file, |row: usize| (examples[row].label, lines[row]));
     match error {
-        Row { row, cause } => anyhow!("{file}:{}: {cause}", lines[row]),
-        NoGroup { row } => by.no_group(lines[row]),
+        Row { row, cause } => anyhow!("{}: {cause}", origin(row)),
+        NoGroup { row } => groups::no_group(column, &origin(row)),
         MixedGroup { first_row, row } => {
-            by.mixed(examples[row].group, "label", label(row), label(first_row))
+            let labels = [row, first_row].map(|row| (examples[row].label, origin(row)));
+            groups::mixed(column, examples[row].group, "label", labels)
         }
         Folds { .. } => anyhow!("{file}: --{error}"),
         Fold { fold, cause } => {

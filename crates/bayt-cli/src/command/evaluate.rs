@@ -9,10 +9,11 @@ use bayt_eval::{Example, Judge, Scorer};
 use bayt_report::EvaluateReport;
 
 use crate::{
+    groups::Grouped,
     input::{self, InputArgs},
     model_file,
     results::{self, Page},
-    verdicts::{By, Grouped, Warnings},
+    warnings::Warnings,
 };
 
 #[derive(clap::Args)]
@@ -57,8 +58,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut reader = reader.with_labels(Labels::of_model(model.labels()));
 
     let data = reader.name().to_owned();
-    let by = args.by.as_deref().map(|column| By { file: &data, column });
-    let mut groups = by.map(|by| Grouped::new(Scorer::new(&model), by, 0));
+    let mut groups = args.by.as_deref().map(|by| Grouped::new(Scorer::new(&model), by, 0));
     let (mut judge, mut warnings) = (Judge::new(&model), Warnings::default());
     let (bar, mut seen_rows) = (input::progress(&reader, "Scoring"), 0);
     input::each_batch(&mut reader, &bar, |batch| {
@@ -71,15 +71,15 @@ pub fn run(args: &Args) -> Result<()> {
             id: batch.id(row),
             ..(batch.text(row), batch.label(row)).into()
         });
-        warnings.add(judge.add(examples)?, |place| batch.line(rows[place]));
+        warnings.add(judge.add(examples)?, |place| batch.origin(rows[place]));
         Ok(())
     })?;
     drop(bar);
 
-    for (group, first) in groups.map(|groups| groups.finish(&mut warnings)).unwrap_or_default() {
-        judge.add_verdict(&first.label, &group.prediction)?;
+    for (verdict, first) in groups.map(|groups| groups.finish(&mut warnings)).unwrap_or_default() {
+        judge.add_verdict(&first.label, &verdict)?;
     }
-    warnings.of_priors(&data, &args.by);
+    warnings.of_priors(&args.by);
     warnings.of_strangers(&data, &args.by);
     let judgement = judge.finish().with_context(|| match seen_rows {
         0 => data.clone(),

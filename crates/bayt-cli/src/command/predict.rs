@@ -8,10 +8,11 @@ use bayt_corpus::{Columns, ReadOptions, Reader};
 use bayt_eval::Scorer;
 
 use crate::{
+    groups::Grouped,
     input::{self, InputArgs},
     model_file,
     results::{Part, Rows},
-    verdicts::{By, Grouped, Warnings},
+    warnings::Warnings,
 };
 
 #[derive(clap::Args)]
@@ -71,8 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
     table.header(&args.header(&model))?;
 
     let (file, scorer) = (reader.name().to_owned(), Scorer::new(&model));
-    let by = args.by.as_deref().map(|column| By { file: &file, column });
-    let mut groups = by.map(|by| Grouped::new(scorer, by, args.keep.len()));
+    let mut groups = args.by.as_deref().map(|by| Grouped::new(scorer, by, args.keep.len()));
     let (blank, mut warnings) = (table.part(), Warnings::default());
     let bar = Rows::progress(Some(&table), &reader, "Labelling");
     input::each_batch(&mut reader, &bar, |batch| {
@@ -86,17 +86,17 @@ pub fn run(args: &Args) -> Result<()> {
         };
         let texts = Vec::from_iter((0..batch.len()).map(|row| batch.text(row)));
         let doubts = scorer.stream(&texts, || blank.clone(), add, |_, part| table.write(part))?;
-        warnings.add(doubts, |row| batch.line(row));
+        warnings.add(doubts, |row| batch.origin(row));
         Ok(())
     })?;
     drop(bar);
 
     let groups = groups.map(|groups| groups.finish(&mut warnings)).unwrap_or_default();
-    table.write_each(&groups, |row, (group, first)| {
-        args.cells(row, &group.name, &group.prediction);
+    table.write_each(&groups, |row, (verdict, first)| {
+        args.cells(row, &first.name, verdict);
         first.kept.iter().for_each(|cell| row.text(cell));
     })?;
-    warnings.of_priors(&file, &args.by);
+    warnings.of_priors(&args.by);
     // With --min-typicality, strangers are expected, and dealt with.
     if args.min_typicality.is_none() {
         warnings.of_strangers(&file, &args.by);

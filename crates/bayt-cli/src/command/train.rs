@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bayt_core::{Model, Preset, Trainer};
-use bayt_corpus::{Columns, Labels, Need, Reader};
+use bayt_corpus::{Columns, Labels, Need, Reader, group_key};
 use bayt_report::{InspectReport, counted, list};
 
 use crate::{
@@ -101,15 +101,14 @@ pub fn describe(model: &Model) {
 
 /// Gives the trainer every row, and counts them.
 fn learn(trainer: &mut Trainer, reader: &mut Reader, grouped: bool) -> Result<u64> {
-    let (file, bar) = (reader.name().to_owned(), input::progress(reader, "Reading"));
-    let mut rows = 0;
+    let (bar, mut rows) = (input::progress(reader, "Reading"), 0);
     input::each_batch(reader, &bar, |batch| {
         rows += batch.len() as u64;
         (0..batch.len()).try_for_each(|row| {
-            let group = if grouped { batch.extra(0, row) } else { "" };
+            let group = group_key(if grouped { batch.extra(0, row) } else { "" });
             trainer
-                .add_in_group(batch.text(row), batch.label(row), group)
-                .with_context(|| format!("{file}:{}", batch.line(row)))
+                .add_in_group(batch.text(row), batch.label(row), &group)
+                .with_context(|| batch.origin(row))
         })
     })?;
     Ok(rows)

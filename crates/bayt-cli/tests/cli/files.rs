@@ -78,11 +78,44 @@ fn a_file_is_one_text_only_when_asked() {
 fn audit_finds_a_licence_in_one_authors_files() {
     let folder = Folder::new();
     let words = |from: u32| String::from_iter((from..from + 100).map(|n| format!("w{} ", n * n)));
-    std::fs::create_dir(folder.path("corpus")).unwrap();
     folder.put("corpus/A_1.txt", words(100) + "\n" + &words(900));
     folder.put("corpus/A_2.txt", words(200) + "\n" + &words(900)).put("corpus/B_1.txt", words(300));
     let passages = &folder.json("audit corpus")["shared_passages"];
     assert_eq!(passages.as_array().unwrap().len(), 1);
     assert_eq!(passages[0]["text"], words(900).trim());
     assert_has(&folder.ok("audit corpus"), "In corpus: A_1.txt, A_2.txt");
+}
+
+#[test]
+fn messages_name_the_file_within_a_folder() {
+    let folder = Folder::new();
+    folder.put("n/Hafez_1.txt", "wine").put("n/hafez_2.txt", "zzz");
+    let cause =
+        "n/hafez_2.txt: the label \"hafez\" is nearly the same as \"Hafez\" (at n/Hafez_1.txt)";
+    folder.fails("train n -o a.bayt", cause);
+    folder.logs("predict m.bayt n", "n/hafez_2.txt: 1 row");
+    folder.put("p/part-00000.csv", "text\nwine\n").put("p/part-00001.csv", "text\nzzz\n");
+    folder.logs("predict m.bayt p", "p/part-00001.csv:2: 1 row");
+}
+
+#[test]
+fn spellings_of_a_group_that_look_alike_are_one_group() {
+    let folder = Folder::new();
+    let file = |[one, two]: [&str; 2]| {
+        let poems = [("hafez", "یک"), ("hafez", one), ("hafez", "2"), ("hafez", two)];
+        let rows = poems.into_iter().chain([("saadi", "3"), ("saadi", "4")]).zip(0..);
+        let row = |((label, poem), n)| format!("wine w{n},{label},{poem}\n");
+        "text,label,poem\n".to_owned() + &String::from_iter(rows.map(row))
+    };
+    folder.put("same.csv", file(["یک", "2"])).put("mixed.csv", file(["يك", "２"]));
+    for words in [
+        "predict m.bayt @ --by poem --proba",
+        "cv @ --by poem --folds 4 --preset classic -o -",
+        "train @ --group poem --shard -o - | cksum",
+        "split @ --group poem --fraction 0.5 --train - --test a.csv | cut -d, -f1",
+    ] {
+        let [same, mixed] =
+            ["same.csv", "mixed.csv"].map(|file| folder.ok(&words.replace('@', file)));
+        assert_eq!(same, mixed, "{words}");
+    }
 }

@@ -24,7 +24,7 @@ fn evaluate_refuses_a_doubtful_truth() {
     let folder = Folder::new();
     folder.put("a.csv", "text,label\nwine,Hafez\n").fails("evaluate m.bayt a.csv", "in the model");
     folder.put("a.csv", "text,label,poem\nwine,hafez,1\nrose,saadi,1\n");
-    folder.fails("evaluate m.bayt a.csv --by poem", "\"saadi\" here but \"hafez\" on line 2");
+    folder.fails("evaluate m.bayt a.csv --by poem", "\"saadi\" here but \"hafez\" at a.csv:2");
 }
 
 #[test]

@@ -1,37 +1,43 @@
 //! Checks a source's rows, and picks out the wanted cells.
 
-use super::grid::{Grid, Span, is_blank};
-use crate::{Batch, ErrorKind, MAX_TEXT_BYTES, Need, Reader, Result, Spill};
+use std::sync::Arc;
+
+use super::{
+    grid::{Grid, Span, is_blank},
+    origin::Files,
+};
+use crate::{Batch, ErrorKind, MAX_TEXT_BYTES, Need, Origin, Reader, Result, Spill};
 
 /// About 300 words, from which one text alone can show a style.
 const WORK_BYTES: u64 = 1500;
 
 impl Reader {
-    pub(super) fn arrange(&mut self, mut grid: Grid, file: &str) -> Result<Batch> {
+    pub(super) fn arrange(&mut self, mut grid: Grid, file: Arc<str>) -> Result<Batch> {
+        let files = Files { shared: file, own: std::mem::take(&mut grid.files) };
         let stride = Batch::FIXED + self.layout.extras.len();
         let mut buffer = std::mem::take(&mut grid.buffer);
         let mut cells = Vec::with_capacity(grid.len() * stride);
         let mut codes = Vec::with_capacity(grid.len());
         let mut mended = Vec::new();
         for (index, &line) in grid.lines.iter().enumerate() {
-            let mut row = grid.row(index);
+            let (mut row, origin) = (grid.row(index), || files.origin(index, line));
             self.rows += 1;
             self.first_width.get_or_insert(row.len());
             if row.len() != self.layout.width {
                 mended.clear();
                 mended.extend_from_slice(row);
-                self.mend(&mut mended, &mut buffer, line).map_err(|kind| kind.at(file, line))?;
+                self.mend(&mut mended, &mut buffer, origin).map_err(|kind| kind.blame(origin()))?;
                 row = &mended;
             }
             let text = self.text(row, &mut buffer);
             self.text_bytes += text.len() as u64;
             if row.iter().chain([&text]).any(|cell| cell.len() > MAX_TEXT_BYTES) {
-                return Err(ErrorKind::TooLong.at(file, line));
+                return Err(ErrorKind::TooLong.blame(origin()));
             }
             if self.repeats_header(row, &buffer) {
-                return Err(ErrorKind::RepeatedHeader.at(file, line));
+                return Err(ErrorKind::RepeatedHeader.blame(origin()));
             }
-            codes.push(self.label(row, &buffer, file, line).map_err(|kind| kind.at(file, line))?);
+            codes.push(self.label(row, &buffer, origin).map_err(|kind| kind.blame(origin()))?);
             cells.push(text);
             cells.push(match self.layout.id {
                 Some(column) => row[column],
@@ -47,6 +53,7 @@ impl Reader {
             codes,
             labels: self.labels.shared_names(),
             lines: grid.lines,
+            files,
         })
     }
 
@@ -68,13 +75,12 @@ impl Reader {
         &mut self,
         row: &[Span],
         buffer: &str,
-        file: &str,
-        line: u64,
+        origin: impl FnOnce() -> Origin,
     ) -> Result<Option<u32>, ErrorKind> {
         let Some(column) = self.layout.label.filter(|_| self.spilled.is_none()) else {
             return Ok(None);
         };
-        let code = self.labels.code(row[column].of(buffer), || format!("at {file}:{line}"))?;
+        let code = self.labels.code(row[column].of(buffer), || format!("at {}", origin()))?;
         let may_abstain = self.columns.label != Need::Required || self.columns.may_abstain;
         if code.is_none() && !may_abstain {
             return Err(ErrorKind::EmptyCell(self.layout.names[column].trim().to_owned()));
@@ -92,7 +98,12 @@ impl Reader {
     }
 
     /// Deals with a row that does not have one cell for each named column.
-    fn mend(&mut self, row: &mut [Span], buffer: &mut String, line: u64) -> Result<(), ErrorKind> {
+    fn mend(
+        &mut self,
+        row: &mut [Span],
+        buffer: &mut String,
+        origin: impl FnOnce() -> Origin,
+    ) -> Result<(), ErrorKind> {
         let (found, expected) = (row.len(), self.layout.width);
         if found < expected {
             return Err(ErrorKind::ShortRow {
@@ -112,7 +123,7 @@ impl Reader {
                 let text = parts.join(&self.delimiter.to_string());
                 row[expected - 1] = Span::append(buffer, &text);
             }
-            _ if under_header => self.spilled.get_or_insert((line, 0)).1 += 1,
+            _ if under_header => self.spilled.get_or_insert_with(|| (origin(), 0)).1 += 1,
             _ => {
                 let mut advice = self.spill_advice().to_owned();
                 if self.rows == 1 && found == expected + 1 {
@@ -138,10 +149,8 @@ impl Reader {
     }
 
     pub(super) fn check_whole(&self) -> Result<()> {
-        if let Some((line, rows)) = self.spilled {
-            return Err(
-                ErrorKind::Spilled { rows, advice: self.spill_advice() }.at(&self.name, line)
-            );
+        if let Some((origin, rows)) = self.spilled.clone() {
+            return Err(ErrorKind::Spilled { rows, advice: self.spill_advice() }.blame(origin));
         }
         // A label for each row may be a deliberate toy below 20 rows, or one work by each author.
         let (labels, rows) = (self.labels.names().len() - self.labels_before, self.rows);

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::grid::Span;
+use super::{
+    grid::Span,
+    origin::{Files, Origin},
+};
 
 /// About a megabyte of consecutive rows, in one buffer.
 ///
@@ -17,6 +20,7 @@ pub struct Batch {
     pub(crate) codes: Vec<Option<u32>>,
     pub(crate) labels: Arc<Vec<String>>,
     pub(crate) lines: Vec<u64>,
+    pub(super) files: Files,
 }
 
 impl Batch {
@@ -71,6 +75,11 @@ impl Batch {
     /// The line on which a row starts, or its number in formats without lines.
     pub fn line(&self, row: usize) -> u64 {
         self.lines[row]
+    }
+
+    /// A row's file and line, for a message. In a folder, the file is the row's own.
+    pub fn origin(&self, row: usize) -> Origin {
+        self.files.origin(row, self.lines[row])
     }
 
     /// A cell as it came.

@@ -1,5 +1,7 @@
 //! Rows of cells as a format gives them, before any column has a meaning.
 
+use std::sync::Arc;
+
 /// Where a cell lies in a buffer. Sources keep their buffers far below 4 GiB.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Span {
@@ -48,6 +50,8 @@ pub(crate) struct Grid {
     pub ends: Vec<usize>,
     /// For each row, the line on which it starts.
     pub lines: Vec<u64>,
+    /// For each row, its file, if the rows are whole files.
+    pub files: Vec<Arc<str>>,
 }
 
 impl Grid {

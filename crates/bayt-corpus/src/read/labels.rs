@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use serde_json::Value;
-use unicode_normalization::UnicodeNormalization;
 
-use crate::{ErrorKind, MAX_LABELS, formula};
+use super::{
+    label_cell::label_in,
+    spelling::{appearance, likeness},
+};
+use crate::{ErrorKind, MAX_LABELS};
 
 /// The labels of one job, numbered in the order met.
 ///
@@ -111,64 +113,7 @@ impl Labels {
     }
 }
 
-/// What a spreadsheet shows, and exports, where a formula has failed.
-const ERRORS: [&str; 9] =
-    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
-
-/// The label that a cell holds, which annotation tools put in a list of one.
-fn label_in(cell: &str) -> Result<String, ErrorKind> {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
-    if ERRORS.contains(&cell) {
-        return Err(ErrorKind::ErrorCell { column: "label".to_owned(), value: cell.to_owned() });
-    }
-    // Python prints a list with single quotes.
-    let parse = |json: &str| serde_json::from_str(json).ok();
-    let nested = cell
-        .starts_with(['[', '{'])
-        .then(|| parse(cell).or_else(|| parse(&cell.replace('\'', "\""))));
-    let item = |value: &Value| match value {
-        Value::String(label) => Ok(label.clone()),
-        Value::Null => Ok(String::new()),
-        Value::Array(_) | Value::Object(_) => Err(ErrorKind::Nested("label".to_owned())),
-        other => Ok(other.to_string()),
-    };
-    let labels = match nested.flatten() {
-        Some(Value::Array(items)) => items.iter().map(item).collect::<Result<_, _>>()?,
-        Some(object) => vec![item(&object)?],
-        None => return Ok(formula::unguard(cell).nfc().collect()),
-    };
-    match &labels[..] {
-        [] => Ok(String::new()),
-        [label] => Ok(label.trim().nfc().collect()),
-        _ => Err(ErrorKind::SeveralLabels(labels)),
-    }
-}
-
 fn is_same(known: &str, label: &str) -> bool {
     let are = |word: &str| known.eq_ignore_ascii_case(word) && label.eq_ignore_ascii_case(word);
     are("true") || are("false") || appearance(known) == appearance(label)
-}
-
-/// Zero-width and direction marks, and the NUL that pads fixed-width exports.
-fn is_invisible(c: char) -> bool {
-    matches!(c, '\0' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
-}
-
-/// Equal for spellings that a reader would not tell apart.
-pub(crate) fn appearance(name: &str) -> String {
-    let persian = |c| match c {
-        'ي' => 'ی',
-        'ك' => 'ک',
-        other => other,
-    };
-    name.nfkc().map(persian).collect()
-}
-
-/// Equal for spellings that differ only in case, spacing, a full stop or a whole number's `.0`.
-fn likeness(label: &str) -> String {
-    let mut key = appearance(label).to_lowercase();
-    key.retain(|c| !c.is_whitespace() && !is_invisible(c));
-    let whole = key.strip_suffix(".0").filter(|digits| digits.parse::<i64>().is_ok());
-    let word = || key.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic));
-    whole.or_else(word).unwrap_or(&key).to_owned()
 }

@@ -3,7 +3,7 @@
 use super::{
     columns::{Fallback, Predictions, Search},
     halves::halves,
-    labels::appearance,
+    spelling::appearance,
 };
 use crate::{Columns, ErrorKind, Need, ReadOptions};
 

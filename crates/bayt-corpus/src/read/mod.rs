@@ -7,11 +7,14 @@ mod encoding;
 mod grid;
 mod halves;
 mod header;
+mod label_cell;
 mod labels;
 mod layout;
 mod options;
+mod origin;
 mod progress;
 mod source;
+mod spelling;
 
 use std::{fmt, io::Read, path::Path};
 
@@ -22,10 +25,12 @@ pub use labels::Labels;
 use layout::Layout;
 pub(crate) use layout::find_named;
 pub use options::{Delimiter, ReadOptions, Spill};
+pub use origin::Origin;
 use polars::prelude::DataFrame;
 pub use progress::Progress;
 use source::{Opened, Request, Source};
 pub use source::{STDIN, is_stdin};
+pub use spelling::group_key;
 
 use crate::Result;
 
@@ -49,8 +54,8 @@ pub struct Reader {
     text_bytes: u64,
     /// The first row's number of cells. Some exports end every row but the header with a delimiter.
     first_width: Option<usize>,
-    /// The first line with spilled values, and the number of such rows.
-    spilled: Option<(u64, u64)>,
+    /// The first row with spilled values, and the number of such rows.
+    spilled: Option<(Origin, u64)>,
 }
 
 impl Reader {
@@ -149,8 +154,8 @@ impl Reader {
     pub fn next_batch(&mut self) -> Result<Option<Batch>> {
         let Some(mut source) = self.source.take() else { return Ok(None) };
         while let Some(grid) = source.next_grid()? {
-            let file = source.part().unwrap_or(&self.name).to_owned();
-            let batch = self.arrange(grid, &file)?;
+            let file = source.part().unwrap_or(&self.name).into();
+            let batch = self.arrange(grid, file)?;
             // After a spill, the rest is read only to count the rows affected.
             if self.spilled.is_none() {
                 self.source = Some(source);

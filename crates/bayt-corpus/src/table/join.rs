@@ -136,7 +136,7 @@ impl Side {
             for row in 0..batch.len() {
                 let id = formula::unguard(batch.id(row));
                 if id.is_empty() {
-                    return Err(ErrorKind::EmptyCell("id".to_owned()).at(&name, batch.line(row)));
+                    return Err(ErrorKind::EmptyCell("id".to_owned()).blame(batch.origin(row)));
                 }
                 ids.push(id);
                 if let Some(texts) = &mut texts {

@@ -7,7 +7,9 @@ use polars::prelude::{ChunkTake, IdxSize};
 use rayon::prelude::*;
 
 use super::{audit::occurs_in, cells, text_column};
-use crate::{ErrorKind, Output, Result, RowEncoder, STDIN, Table, TableWriter, error::InFile};
+use crate::{
+    ErrorKind, Output, Result, RowEncoder, STDIN, Table, TableWriter, error::InFile, group_key,
+};
 
 /// How to split a table.
 #[derive(Clone, Debug)]
@@ -47,9 +49,10 @@ impl Table {
             return Err(ErrorKind::NoRows.of(&self.name));
         }
         let groups = options.group.as_ref().map(|name| self.column(name)).transpose()?;
-        let example = |row| Example {
+        let groups = Vec::from_iter(groups.into_iter().flatten().map(group_key));
+        let example = |row: usize| Example {
             label: self.label(row),
-            group: groups.as_ref().map_or("", |groups| groups[row]),
+            group: groups.get(row).map_or("", |group| group),
             ..Example::default()
         };
         let examples: Vec<_> = (0..self.len()).map(example).collect();

@@ -64,3 +64,20 @@ fn nearly_distinct_labels_suggest_the_wrong_column() {
     assert_eq!(train_on(0..4).unwrap().len(), 4);
     assert_eq!(train_on((0..MAX_LABELS).chain(0..MAX_LABELS)).unwrap().len(), 2 * MAX_LABELS);
 }
+
+#[test]
+fn lists_and_failed_formulas_are_known_however_they_are_printed() {
+    let file = |label: &str| format!("text,label\na,\"{}\"\n", label.replace('"', "\"\""));
+    for one in [r#"["it's"]"#, r#"("it's",)"#, r#"{"it's"}"#, r"['it\u0027s']"] {
+        assert_eq!(rows(file(one))[0][2], "it's");
+    }
+    for several in [r#"['a', "it's"]"#, "['a' 'b']", "('a', 'b')", "{'a', 'b'}"] {
+        assert_says(&error(file(several)), "in.csv:2: ", "several labels");
+    }
+    for failed in ["#CALC!", "#WERT!", "#NV", "#Н/Д", "#¡VALOR!", "Err:502"] {
+        assert_says(&error(file(failed)), "in.csv:2: ", "spreadsheet error");
+    }
+    for plain in ["#MAGA", "#why?", "#1", "(none)", "()", "[other]", "Err:none"] {
+        assert_eq!(rows(file(plain))[0][2], plain);
+    }
+}

@@ -82,6 +82,7 @@ impl Source for Documents {
             self.rows += 1;
             let label = self.labelled.then(|| label.as_deref().unwrap_or_default());
             push_row(&mut grid, &parts.join("/"), &text, label, self.rows);
+            grid.files.push(name.into());
         }
         Ok(grid.into_rows())
     }

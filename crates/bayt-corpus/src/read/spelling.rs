@@ -1,0 +1,42 @@
+//! When two spellings of a name are one.
+
+use std::borrow::Cow;
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
+
+/// Equal for names of a group that a reader would not tell apart: those that differ in Unicode
+/// form, or in Arabic for Persian yeh and kaf. Taken for two, they would leak across a split.
+///
+/// ```
+/// assert_eq!(bayt_corpus::group_key("غزل يك"), "غزل یک");
+/// ```
+#[inline]
+pub fn group_key(name: &str) -> Cow<'_, str> {
+    let is_usual =
+        || !name.contains(['ي', 'ك']) && is_nfkc_quick(name.chars()) == IsNormalized::Yes;
+    if name.is_ascii() || is_usual() { name.into() } else { appearance(name).into() }
+}
+
+/// Zero-width and direction marks, and the NUL that pads fixed-width exports.
+pub(super) fn is_invisible(c: char) -> bool {
+    matches!(c, '\0' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Equal for spellings that a reader would not tell apart.
+pub(super) fn appearance(name: &str) -> String {
+    let persian = |c| match c {
+        'ي' => 'ی',
+        'ك' => 'ک',
+        other => other,
+    };
+    name.nfkc().map(persian).collect()
+}
+
+/// Equal for spellings that differ only in case, spacing, a full stop or a whole number's `.0`.
+pub(super) fn likeness(label: &str) -> String {
+    let mut key = appearance(label).to_lowercase();
+    key.retain(|c| !c.is_whitespace() && !is_invisible(c));
+    let whole = key.strip_suffix(".0").filter(|digits| digits.parse::<i64>().is_ok());
+    let word = || key.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic));
+    whole.or_else(word).unwrap_or(&key).to_owned()
+}
