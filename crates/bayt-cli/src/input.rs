@@ -28,7 +28,7 @@ pub struct InputArgs {
     /// csv, tsv, json, jsonl, parquet, xlsx, fasttext, lines or text (a file is one text) [default: by extension or content]
     #[arg(long)]
     format: Option<Format>,
-    /// One character, or "tab" [default: comma, semicolon or tab, as the header shows]
+    /// One character, or "tab" [default: comma, semicolon, tab or |, as the header shows]
     #[arg(long, value_name = "CHAR")]
     delimiter: Option<Delimiter>,
     /// Such as windows-1256 or windows-1252 [default: utf-8]

@@ -54,6 +54,12 @@ pub enum ErrorKind {
     )]
     HeaderOrText,
     #[error(
+        "there is no header with a text and a label column; if each file is one text, named like \
+         Author_Title.txt, pass --format text, and if it is a table, pass --text-column and \
+         --label-column, or --no-header"
+    )]
+    NoTable,
+    #[error(
         "this is not valid {encoding}; name the file's encoding, such as \
          --encoding windows-1252 (Western) or --encoding windows-1256 (Persian, Arabic)"
     )]
@@ -83,6 +89,11 @@ pub enum ErrorKind {
          such as {0}, or pass --label-column label if they are the labels"
     )]
     TwoLevels(String),
+    #[error(
+        "the folder holds texts that are named for their labels, such as {}, and also the subfolder \
+         {}; move out whichever is not part of the corpus", quote(.text), quote(.subfolder)
+    )]
+    NamesAndSubfolders { text: String, subfolder: String },
     #[error("the folder holds both training and test tables; give only the files that are meant")]
     MixedSplits,
     #[error(
@@ -247,8 +258,8 @@ pub(crate) fn quote(value: &str) -> String {
 /// A column's name as a word for a shell, unless it would be unsafe to paste into one.
 pub(crate) fn shell_word(name: &str) -> Option<String> {
     let name = name.trim();
-    let is_safe = |c: char| c.is_alphanumeric() || " _-.\u{200c}".contains(c);
-    let quote = if name.contains(' ') { "'" } else { "" };
+    let is_safe = |c: char| c.is_alphanumeric() || " _-.:\u{200c}".contains(c);
+    let quote = if name.contains(' ') || name.is_empty() { "'" } else { "" };
     (name.chars().all(is_safe) && name.len() <= 60).then(|| format!("{quote}{name}{quote}"))
 }
 

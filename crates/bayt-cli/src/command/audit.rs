@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bayt_corpus::{Columns, Need, Table};
+use bayt_corpus::{Columns, Need, ReadOptions, Table};
 use bayt_report::{AuditReport, Report};
 
 use crate::{
@@ -27,11 +27,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    input::inputs([&args.data].into_iter().chain(&args.other))?;
+    let inputs = input::inputs([&args.data].into_iter().chain(&args.other))?;
     let columns = Columns::new(Need::Required, Need::Optional, Need::Unused);
-    let read = |path: &Path, columns: &Columns| match args.other {
-        Some(_) => Table::read(path, &args.input.options_for(path, columns), columns),
-        None => Table::read(path, &args.input.options(), columns),
+    // Beside a folder of works, a `.txt` file is one more work.
+    let whole_texts = args.other.is_some()
+        && inputs.iter().filter(|path| path.is_dir()).any(|path| {
+            let reader =
+                input::peek(path, &args.input.options(), &input::text_only().of_second_file());
+            reader.is_ok_and(|reader| reader.is_documents())
+        });
+    let read = |path: &Path, columns: &Columns| {
+        let options = match args.other {
+            Some(_) => args.input.options_for(path, columns),
+            None => args.input.options(),
+        };
+        Table::read(path, &ReadOptions { whole_texts, ..options }, columns)
     };
 
     let spinner = log::progress("Auditing", None);

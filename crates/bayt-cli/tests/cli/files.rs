@@ -119,3 +119,18 @@ fn spellings_of_a_group_that_look_alike_are_one_group() {
         assert_eq!(same, mixed, "{words}");
     }
 }
+
+#[test]
+fn loose_works_are_whole_texts_or_get_the_flag_that_makes_them_so() {
+    let folder = Folder::new();
+    folder.put("n/A_1.txt", "Wine, a cup.\nA rose.\n").put("n/B_1.txt", "The king.\n");
+    folder.put("copy.txt", folder.bytes("n/A_1.txt")).put("p/part-00000.csv", "text\nA rose.\n");
+    for (inputs, rows) in [("n copy.txt", [2, 1]), ("copy.txt n", [1, 2]), ("p copy.txt", [1, 2])] {
+        let audit = folder.json(&format!("audit {inputs}"));
+        assert_eq!(["data", "other"].map(|file| &audit[file]["rows"]), rows);
+        assert_eq!(audit["overlap"]["shared_rows"], 1);
+    }
+    folder.fails("train n/*.txt -o a.bayt", "Author_Title.txt, pass --format text");
+    folder.ok("train n/*.txt -o a.bayt --format text && \"$BAYT\" train n -o b.bayt");
+    folder.assert_same("a.bayt", "b.bayt");
+}

@@ -1,6 +1,7 @@
 //! Columns that are parts of one text, such as the two halves of a couplet.
 
-use super::layout::key;
+use super::layout::{Layout, key};
+use crate::ErrorKind;
 
 /// What sets the parts' names apart, beside numbers.
 const ORDINALS: [&str; 12] =
@@ -24,6 +25,21 @@ pub(super) fn halves(
         Some(Vec::from_iter(family)).filter(|family| family.len() > 1)
     };
     found.map_or_else(|| (0..names.len()).find_map(family), family)
+}
+
+/// Fails if words stand right after the text under no name, as they do under a heading that is
+/// merged over both halves. pandas gives such a column a name of its own.
+pub(super) fn check_unnamed_half(layout: &Layout, rows: &[Vec<String>]) -> Result<(), ErrorKind> {
+    let Some(&text) = layout.text.first() else { return Ok(()) };
+    let is_unnamed = |name: &String| name.trim().is_empty() || name.starts_with("Unnamed: ");
+    let has_words =
+        |row: &Vec<String>| row.get(text + 1).is_some_and(|it| it.contains(char::is_alphabetic));
+    if layout.names[..layout.width].get(text + 1).is_some_and(is_unnamed)
+        && rows.iter().any(has_words)
+    {
+        return Err(ErrorKind::Halves(layout.names[text..][..2].to_vec()));
+    }
+    Ok(())
 }
 
 fn stem(name: &str, is_stem: impl Fn(&str) -> bool) -> Option<String> {

@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 
 use super::{
     grid::is_blank,
+    halves::check_unnamed_half,
     layout::{Layout, header_score},
 };
 use crate::{Columns, ErrorKind, Need, ReadOptions, error::shell_word};
@@ -99,6 +100,12 @@ impl Opening {
             && let Some(flags) = suggest_flags(&self.rows[header..], options, columns)
         {
             *advice = format!("{advice}; the opening rows suggest {flags}");
+        }
+        if let Ok(layout) = &layout
+            && columns.text == Need::Required
+            && options.text_columns.is_empty()
+        {
+            check_unnamed_half(layout, &self.rows[skip..])?;
         }
         if layout.is_ok() && header > 0 {
             tracing::info!("skipped {header} row(s) above the header");

@@ -139,6 +139,11 @@ impl Reader {
         self.layout.id.is_some()
     }
 
+    /// Whether the input is a folder in which each file is one text. Ask before the first batch.
+    pub fn is_documents(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.is_documents())
+    }
+
     /// A handle that follows the reading, from any thread.
     pub fn progress(&self) -> Progress {
         self.progress.clone()

@@ -15,7 +15,7 @@ pub struct ReadOptions {
     pub label_column: Option<String>,
     /// `--id-column`.
     pub id_column: Option<String>,
-    /// `--delimiter`: otherwise a comma, semicolon or tab, as the header shows.
+    /// `--delimiter`: otherwise a comma, semicolon, tab or bar, as the header shows.
     pub delimiter: Option<Delimiter>,
     /// `--encoding`: otherwise UTF-8. A byte-order mark overrides either.
     pub encoding: Option<Encoding>,
@@ -30,7 +30,7 @@ pub struct ReadOptions {
     /// `--spill`: what to do with values to the right of the last named column.
     /// Without it they are an error.
     pub spill: Option<Spill>,
-    /// Whether a `.txt` file, or standard input that is no table, is one text and not one a line.
+    /// Whether a `.txt` file or standard input that is no table is one text and not one a line.
     pub whole_texts: bool,
     /// Whether the rows of a pipe are handed out as they arrive. Otherwise a batch waits until it
     /// is full, and the format is judged from the whole of the first.

@@ -170,3 +170,10 @@ fn a_novel_fits_in_a_row_and_an_endless_row_is_refused() {
     assert_says(&drain(reader).unwrap_err().to_string(), "in.csv:3: ", &limit);
     assert_says(&error(format!("text,label\n{}", ",".repeat(20_000))), "in.csv:2: ", "columns");
 }
+
+#[test]
+fn a_bar_is_a_delimiter_only_under_a_clear_header() {
+    assert_eq!(rows("id|text|label\n7|a, b|x\n"), [["7", "a, b", "x"]]);
+    let couplets = open("in.txt", "a | b\n".repeat(9), "", &Columns::prediction());
+    assert_eq!(couplets.and_then(drain).unwrap()[8], ["9", "a | b", ""]);
+}

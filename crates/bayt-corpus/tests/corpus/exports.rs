@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use bayt_corpus::{Columns, Encoding, Labels, Need, Reader, Result, Split, Table};
+use bayt_corpus::{Columns, Encoding, Labels, Need, ReadOptions, Reader, Result, Split, Table};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{Folder, Row, assert_says, drain, error, fixture, open, options, read_as, rows};
@@ -219,4 +219,22 @@ fn halves_are_joined_only_when_asked() {
     let table =
         Table::read(Folder::new().write("in.csv", file), &options(flags), &Columns::training());
     assert_eq!(table.unwrap().texts(), ["b a", "c"]);
+}
+
+#[test]
+fn a_half_under_a_merged_heading_is_not_dropped() {
+    for (name, word) in [("", "''"), ("Unnamed: 1", "'Unnamed: 1'")] {
+        let file = format!("verse,{name},label\na,b,x\n");
+        assert_says(
+            &error(&file),
+            "in.csv: ",
+            &format!("--text-column verse --text-column {word}"),
+        );
+        let text_columns = vec!["verse".to_owned(), name.to_owned()];
+        let joined = ReadOptions { text_columns, ..options("") };
+        let reader =
+            Reader::from_stream("in.csv", Cursor::new(file), &joined, &Columns::evaluation());
+        assert_eq!(reader.and_then(drain).unwrap(), [["1", "a b", "x"]]);
+    }
+    assert_eq!(rows("verse,,label\na,,x\nb,7,y\n").len(), 2);
 }

@@ -90,6 +90,27 @@ fn parts_are_one_table_whatever_the_order_of_their_columns() {
 }
 
 #[test]
+fn parts_are_known_by_their_names_without_an_extension() {
+    for names in [["part-r-00000", "part-r-00001"], ["000000_0", "000001_0"], ["0.part", "1.part"]]
+    {
+        let folder = folder_of(&names.map(|name| (name, "text,label\na,x\n")));
+        assert_eq!(read(&folder, "").unwrap(), [["1", "a", "x"], ["2", "a", "x"]]);
+    }
+}
+
+#[test]
+fn a_stray_subfolder_is_not_taken_for_the_labels() {
+    let works = [("A_1.txt", "a"), ("B_1.txt", "b")];
+    for strays in [&["old/1", "old/2", "old/3"][..], &["old/1", "todo/1"]] {
+        let folder = folder_of(&works);
+        strays.iter().for_each(|name| _ = folder.write(name, "c"));
+        assert_fails(&folder, "such as \"A_1.txt\", and also the subfolder \"old\"");
+    }
+    let folder = folder_of(&[("a/1", "a"), ("b/1", "b"), ("file_list.txt", "c")]);
+    assert_eq!(read(&folder, "").unwrap().len(), 2);
+}
+
+#[test]
 fn partition_folders_are_columns() {
     let folder = folder_of(&[
         ("label=a%2Fb/p.json", r#"{"text":"x"}"#),
@@ -115,5 +136,6 @@ fn a_whole_file_can_be_one_text() {
     assert_eq!(read("<stdin>", "a\nb\n"), [["<stdin>", "a\nb", ""]]);
     assert_eq!(read("a.txt", "a\rb\r\nc")[0][1], "a\nb\r\nc");
     assert_eq!(read("a.txt", "__label__x a\n__label__y b\n").len(), 2);
+    assert_eq!(read("a.txt", "id\ttext\n7\ta\n"), [["7", "a", ""]]);
     assert_eq!(read("a.csv", "text\na\nb\n").len(), 2);
 }

@@ -18,6 +18,9 @@ use crate::{
     },
 };
 
+/// The least score of a header that no line of prose would get: one role's own name, and another.
+const CLEAR_HEADER: usize = 3;
+
 struct Delimited {
     text: Text,
     dialect: Dialect,
@@ -42,7 +45,12 @@ pub(super) fn open(
         .starts_with('"')
         .then_some(b' ')
         .filter(|_| text.pending().contains("\" \""));
-    let usual = [usual, b'\t', b';', b','].into_iter().chain(space.filter(|_| !options.no_header));
+    // A bar also parts the halves of a couplet, so even rows are no sign of it.
+    let bar = Some(b'|').filter(|&bar| Probe::new(&text, bar, options).has_clear_header(options));
+    let usual = [usual, b'\t', b';', b',']
+        .into_iter()
+        .chain(bar)
+        .chain(space.filter(|_| !options.no_header));
     let candidates = given.map_or(usual.collect(), |delimiter| vec![delimiter]);
     let mut probe = loop {
         let probes = candidates.iter().map(|&delimiter| Probe::new(&text, delimiter, options));
@@ -58,9 +66,9 @@ pub(super) fn open(
         text.grow()?;
     };
 
-    let needs_table =
-        given.is_some() || columns.label == Need::Required || !options.text_columns.is_empty();
-    if may_be_lines && !needs_table && !probe.is_table(options) {
+    let needs_table = !may_be_lines || given.is_some() || !options.text_columns.is_empty();
+    let is_prose = !needs_table && !probe.is_table(options);
+    if is_prose && columns.label != Need::Required {
         if options.whole_texts {
             return documents::open_one(text, request);
         }
@@ -75,6 +83,11 @@ pub(super) fn open(
     }
     probe.allow_for_row_names(text.whole_lines(), options);
     let (layout, skip) = match (probe.opening.layout(options, columns), probe.fault) {
+        (Err(ErrorKind::NoColumn { wanted, .. }), _)
+            if is_prose && wanted == "text" && !options.no_header =>
+        {
+            return Err(ErrorKind::NoTable.of(name));
+        }
         (Err(ErrorKind::NoRows), Some((kind, line))) => return Err(kind.at(name, line)),
         (Err(ErrorKind::NoColumn { wanted, columns: names, mut advice }), _) => {
             if columns.label != Need::Required && wanted == "text" {
@@ -89,6 +102,11 @@ pub(super) fn open(
     }
     let source = Delimited { text, dialect: probe.dialect, trust_quotes: options.trust_quotes };
     Ok(Opened { delimiter: probe.dialect.delimiter.into(), ..Opened::new(source, layout) })
+}
+
+/// Whether a text opens with what can only be a table's header.
+pub(super) fn has_header(text: &Text, options: &ReadOptions) -> bool {
+    b",\t;|".iter().any(|&delimiter| Probe::new(text, delimiter, options).has_clear_header(options))
 }
 
 impl Source for Delimited {
@@ -241,11 +259,15 @@ impl Probe {
         (score, self.opening.rows_like(header))
     }
 
+    fn has_clear_header(&self, options: &ReadOptions) -> bool {
+        self.opening.header(options).1 >= CLEAR_HEADER
+    }
+
     /// Whether this is surely more than lines of prose, which have commas and words like "review".
     fn is_table(&self, options: &ReadOptions) -> bool {
         let (header, score) = self.opening.header(options);
         let (rows, even) = (self.opening.len(), self.opening.rows_like(header));
-        let named = score >= 3
+        let named = score >= CLEAR_HEADER
             || (header == 0 && score == 2)
             || (score > 0 && even + header == rows && even > 1);
         named || (even == rows && rows >= 5 && !options.no_header)

@@ -86,6 +86,10 @@ impl Source for Documents {
         }
         Ok(grid.into_rows())
     }
+
+    fn is_documents(&self) -> bool {
+        true
+    }
 }
 
 impl Source for Option<Grid> {

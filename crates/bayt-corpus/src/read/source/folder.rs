@@ -52,6 +52,7 @@ pub(super) fn open(root: &Path, request: &Request) -> Result<Opened> {
 
     let has_subfolders = files.iter().any(|file| file.parts.len() > 1);
     if has_subfolders && label == Need::Required {
+        check_one_layout(&files).in_file(request.name)?;
         skip(&mut files, |file| file.parts.len() == 1, "that are in no label's subfolder");
     } else if !has_subfolders && label != Need::Unused {
         skip(&mut files, Entry::is_note, "that describe the corpus");
@@ -88,12 +89,14 @@ impl Entry {
         self.parts.last().map_or("", String::as_str)
     }
 
-    /// Hadoop's parts, such as `part-00000`, have no extension.
+    /// The parts that Hadoop, Hive and Dask write have no extension that shows their format.
     fn is_table(&self) -> bool {
-        let number = self.name().strip_prefix("part-").and_then(|rest| rest.get(..5));
+        let shape = self.name().replace(|c: char| c.is_ascii_digit(), "0");
         Format::of_path(&self.path).is_some()
             || extension(&self.path).0 == "zip"
-            || number.is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+            || ["part-00000", "part-r-00000", "part-m-00000"].iter().any(|it| shape.starts_with(it))
+            || shape == "000000_0"
+            || shape.trim_start_matches('0') == ".part"
     }
 
     fn is_note(&self) -> bool {
@@ -127,6 +130,21 @@ fn skip(files: &mut Vec<Entry>, unwanted: impl Fn(&Entry) -> bool, reason: &str)
     if let Some(first) = skipped.first() {
         let (count, first) = (skipped.len(), first.path.display());
         tracing::warn!("skipped {count} file(s) {reason}, starting with {first}");
+    }
+}
+
+/// Fails if the labels may as well be in the names of the files that lie beside the subfolders.
+fn check_one_layout(files: &[Entry]) -> Result<(), ErrorKind> {
+    let (mut named, nested): (Vec<_>, Vec<_>) = files.iter().partition(|it| it.parts.len() == 1);
+    named.retain(|file| documents::label_in(file.name()).is_some() && !file.is_note());
+    let subfolder = &nested[0].parts[0];
+    let is_lone = nested.iter().all(|file| file.parts[0] == *subfolder);
+    match named.first().filter(|_| is_lone || named.len() >= nested.len()) {
+        Some(file) => Err(ErrorKind::NamesAndSubfolders {
+            text: file.name().to_owned(),
+            subfolder: subfolder.clone(),
+        }),
+        None => Ok(()),
     }
 }
 

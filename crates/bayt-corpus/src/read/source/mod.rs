@@ -50,6 +50,11 @@ pub(crate) trait Source: Send {
         false
     }
 
+    /// Whether each row is a whole file of a folder.
+    fn is_documents(&self) -> bool {
+        false
+    }
+
     /// The file that the last rows came from, if the input is several.
     fn part(&self) -> Option<&str> {
         None
@@ -185,7 +190,11 @@ fn open_text(
         None if lines::is_fasttext(text.pending()) && !names_columns => {
             lines::open(text, true, request)
         }
-        None if is_txt && options.whole_texts && !names_columns => {
+        None if is_txt
+            && options.whole_texts
+            && !names_columns
+            && !delimited::has_header(&text, options) =>
+        {
             documents::open_one(text, request)
         }
         None if json::is_json(text.pending()) => json::open(text, request),
