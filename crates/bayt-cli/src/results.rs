@@ -54,9 +54,11 @@ impl Rows {
         Part { encoder: self.writer.encoder(), on_screen: self.on_screen }
     }
 
-    /// Appends a part.
-    pub fn write(&mut self, part: Part) -> Result<()> {
-        Ok(self.writer.write(&part.encoder.into_bytes())?)
+    /// Appends a part's rows, and leaves it empty.
+    pub fn write(&mut self, part: &mut Part) -> Result<()> {
+        self.writer.write(part.encoder.as_bytes())?;
+        part.encoder.clear();
+        Ok(())
     }
 
     /// Appends a row for each item, with the cells that `fill` adds.
@@ -70,11 +72,10 @@ impl Rows {
             fill(&mut part, item);
             part.end_row();
             if number % ROWS_A_PART == 0 {
-                self.write(part)?;
-                part = self.part();
+                self.write(&mut part)?;
             }
         }
-        self.write(part)
+        self.write(&mut part)
     }
 
     /// Puts the finished file in place.
@@ -92,6 +93,11 @@ impl Part {
     /// Adds the shortest digits that read back as the same number.
     pub fn number(&mut self, value: f64) {
         self.encoder.number(value);
+    }
+
+    /// Adds several such numbers.
+    pub fn numbers(&mut self, values: &[f64]) {
+        self.encoder.numbers(values);
     }
 
     /// Adds a whole number.

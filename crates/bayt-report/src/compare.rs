@@ -1,5 +1,7 @@
 //! The result of `bayt compare`.
 
+use std::io;
+
 use bayt_metrics::{Comparison, Contender, Contest, IdProblems, Side};
 use serde::Serialize;
 
@@ -66,7 +68,7 @@ impl Report for CompareReport {
         screen.finish()
     }
 
-    fn json(&self) -> String {
+    fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
         #[derive(Serialize)]
         struct Summarised<'a> {
             summary: String,
@@ -75,7 +77,7 @@ impl Report for CompareReport {
             report: &'a CompareReport,
         }
         let (summary, same) = (self.summary(str::to_owned), self.same());
-        sanitize::json(&Summarised { summary, same, report: self })
+        sanitize::write_json(&Summarised { summary, same, report: self }, out)
     }
 }
 

@@ -59,17 +59,18 @@ pub trait Report: serde::Serialize {
 
     /// The result as one JSON object and a line end. A number that is not finite is `null`.
     fn json(&self) -> String {
-        sanitize::json(self)
+        let mut json = Vec::new();
+        self.write_json(&mut json).expect("reports have only string keys");
+        String::from_utf8(json).expect("JSON is UTF-8")
     }
 
-    /// Writes the [`json`](Self::json). An explanation does so without holding it in memory.
+    /// Writes the [`json`](Self::json), without holding it in memory.
     ///
     /// # Errors
     ///
     /// If the write fails.
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(self.json().as_bytes())?;
-        out.flush()
+        sanitize::write_json(self, out)
     }
 
     /// Writes the JSON or the text to standard output. Text is coloured only on a terminal, and

@@ -24,26 +24,23 @@ pub fn sanitize(text: &str) -> String {
     clean
 }
 
-/// Indented JSON that decodes to the data unchanged, yet is safe to print.
-pub(crate) fn json(value: &(impl Serialize + ?Sized)) -> String {
-    let mut json = Vec::new();
-    write_json(value, &mut json).expect("reports have only string keys");
-    String::from_utf8(json).expect("JSON is UTF-8")
-}
-
-/// Writes what [`json`] gives, without holding it all.
+/// Writes indented JSON that decodes to the data unchanged, yet is safe to print.
 pub(crate) fn write_json(value: &(impl Serialize + ?Sized), out: impl Write) -> io::Result<()> {
-    let mut out = Escaping(BufWriter::new(out));
+    let mut out = BufWriter::new(Escaping(out));
     serde_json::to_writer_pretty(&mut out, value)?;
     out.write_all(b"\n")?;
     out.flush()
 }
 
-/// Escapes what steers in JSON. It relies on serde_json's writing whole characters.
+/// Escapes what steers in JSON. It relies on getting whole characters: serde_json writes no less,
+/// and a `BufWriter` splits no write.
 struct Escaping<W>(W);
 
 impl<W: Write> Write for Escaping<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().copied().fold(0, u8::max) <= b'~' {
+            return self.0.write_all(bytes).map(|()| bytes.len());
+        }
         let mut rest = str::from_utf8(bytes).map_err(io::Error::other)?;
         // Within strings serde_json has escaped all below the space, so what is left is layout.
         while let Some((at, c)) = rest.char_indices().find(|&(_, c)| c > '~' && steers(c)) {

@@ -1,6 +1,6 @@
 //! `bayt predict`.
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{num::NonZeroUsize, path::PathBuf, sync::Mutex};
 
 use anyhow::{Result, ensure};
 use bayt_core::{Model, Prediction};
@@ -74,6 +74,9 @@ pub fn run(args: &Args) -> Result<()> {
     let (file, scorer) = (reader.name().to_owned(), Scorer::new(&model));
     let mut groups = args.by.as_deref().map(|by| Grouped::new(scorer, by, args.keep.len()));
     let (blank, mut warnings) = (table.part(), Warnings::default());
+    // Parts are used again, as fresh memory for each would cost a page fault for every few rows.
+    let spare = Mutex::new(Vec::new());
+    let spare = || spare.lock().expect("nothing panics while holding it");
     let bar = Rows::progress(Some(&table), &reader, "Labelling");
     input::each_batch(&mut reader, &bar, |batch| {
         if let Some(groups) = &mut groups {
@@ -85,7 +88,9 @@ pub fn run(args: &Args) -> Result<()> {
             part.end_row();
         };
         let texts = Vec::from_iter((0..batch.len()).map(|row| batch.text(row)));
-        let doubts = scorer.stream(&texts, || blank.clone(), add, |_, part| table.write(part))?;
+        let start = || spare().pop().unwrap_or_else(|| blank.clone());
+        let take = |_, mut part| table.write(&mut part).map(|()| spare().push(part));
+        let doubts = scorer.stream(&texts, start, add, take)?;
         warnings.add(doubts, |row| batch.origin(row));
         Ok(())
     })?;
@@ -141,7 +146,7 @@ impl Args {
         } else if self.proba {
             let probabilities = verdict.probabilities();
             row.number(probabilities[verdict.label_index()]);
-            probabilities.into_iter().for_each(|probability| row.number(probability));
+            row.numbers(&probabilities);
         }
         typicality.filter(|_| self.typicality).inspect(|&it| row.number(it));
     }

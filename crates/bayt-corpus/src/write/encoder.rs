@@ -30,8 +30,23 @@ impl RowEncoder {
 
     /// Adds a number, in the shortest digits that read back as the same one.
     pub fn number(&mut self, value: f64) {
-        let end = if value.is_finite() { END_NUMBER } else { END_TEXT };
-        self.add(zmij::Buffer::new().format(value), end);
+        self.numbers(&[value]);
+    }
+
+    /// Adds several numbers, sooner than one at a time.
+    #[inline]
+    pub fn numbers(&mut self, values: &[f64]) {
+        // Copying digits straight after they are written would stall until the writes are done.
+        let mut buffers = [(); 8].map(|()| zmij::Buffer::new());
+        for values in values.chunks(buffers.len()) {
+            let mut cells = [""; 8];
+            for ((cell, buffer), &value) in cells.iter_mut().zip(&mut buffers).zip(values) {
+                *cell = buffer.format(value);
+            }
+            for (cell, value) in cells.iter().zip(values) {
+                self.add(cell, if value.is_finite() { END_NUMBER } else { END_TEXT });
+            }
+        }
     }
 
     /// Adds a whole number.
@@ -61,6 +76,17 @@ impl RowEncoder {
     /// The encoded rows.
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
+    }
+
+    /// The encoded rows so far.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Forgets the rows, and keeps their room for the next.
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.row_start = 0;
     }
 
     /// Adds a row that is copied, not composed, and so is not guarded.

@@ -1,14 +1,12 @@
 //! An explanation as text, and the tables that its page shares.
 
-use std::io;
-
 use anstyle::Style;
 
 use super::{ExplainReport, LabelScore, OPENING, Span, Total, lead, portion};
+use crate::Report;
 use crate::format::{chance, count, counted, decimal, excerpt, flatten, percent, signed};
 use crate::table::{Table, left, right, styled};
 use crate::terminal::{AGAINST, BOLD, DIM, FOR, PLAIN, Screen, WARNING, bar, fence};
-use crate::{Report, sanitize};
 
 const WORD_LENGTH: usize = 30;
 
@@ -35,10 +33,6 @@ impl Report for ExplainReport<'_> {
             words(&mut screen);
         }
         screen.finish()
-    }
-
-    fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        sanitize::write_json(self, out)
     }
 }
 

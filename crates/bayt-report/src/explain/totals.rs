@@ -1,7 +1,6 @@
 //! Each word's evidence, summed over its occurrences.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Serialize;
 
 /// A word that first comes after this many others is too rare to matter in sum.
