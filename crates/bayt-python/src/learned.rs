@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use bayt_core::{Counts, Model, Preset, Settings, Trainer};
 use bayt_eval::Example;
+use foldhash::HashSet;
 
 use crate::column::Column;
 use crate::error::{Exception, Result};
@@ -91,8 +92,23 @@ impl Rows<'_> {
         let (mut texts, labels) = (self.texts.strings(None)?, self.labels.strings(None)?);
         // The command's reader trims them, and the same rows must give the same bytes.
         texts.iter_mut().for_each(|text| *text = text.trim());
+        if are_swapped(&texts, &labels) {
+            return Err(Exception::value(
+                "the labels are longer and more varied than the texts; give the texts first, as in \
+                 fit(texts, labels)",
+            ));
+        }
         let groups = self.groups.map(|groups| groups.strings(Some(""))).transpose()?;
         bayt_eval::teach(&mut trainer, Example::zip(&texts, &labels, groups.as_deref())?)?;
         Ok(trainer)
     }
+}
+
+/// Whether each column looks like the other. With more labels than texts, some text has several.
+fn are_swapped(texts: &[&str], labels: &[&str]) -> bool {
+    let bytes = |cells: &[&str]| cells.iter().map(|cell| cell.len()).sum::<usize>();
+    let distinct = |cells: &[&str]| HashSet::from_iter(cells).len();
+    texts.len() == labels.len()
+        && bytes(labels) > bytes(texts)
+        && (2..distinct(labels)).contains(&distinct(texts))
 }

@@ -113,6 +113,14 @@ def test_bad_rows_are_refused(texts, labels, message):
         fit(texts, labels)
 
 
+def test_swapped_arguments_are_refused_but_long_labels_are_not(verses):
+    for learn in [bayt.Classifier().fit, bayt.Classifier("classic").partial_fit]:
+        with pytest.raises(ValueError, match="give the texts first"):
+            learn(verses.label, verses.text)
+    labels = [f"the answer to question {n}" for n in range(30)]
+    assert fit([f"q{n}" for n in range(30)], labels).predict(["q7"]) == [labels[7]]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

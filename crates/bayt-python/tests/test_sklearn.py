@@ -180,7 +180,12 @@ def test_partial_fit_adds_up_to_fit(verses, classic, saved):
     for _, rows in verses.groupby("label"):
         model = pickle.loads(pickle.dumps(model.partial_fit(rows.text, rows.label)))
     assert saved(model) == saved(classic)
+
+
+def test_other_presets_have_no_partial_fit_and_say_what_to_do():
     assert not hasattr(bayt.Classifier(), "partial_fit")
+    with pytest.raises(AttributeError, match="preset='classic'.* call fit on all"):
+        bayt.Classifier().partial_fit(["a", "b"], ["x", "y"])
 
 
 def test_partial_fit_keeps_a_column_for_a_label_yet_to_come():

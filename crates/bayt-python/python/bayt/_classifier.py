@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils.metaestimators import available_if
 
 from . import _columns, _native
 from ._results import Explanation, Scan, Stretch, Verdict
@@ -22,12 +21,22 @@ if TYPE_CHECKING:
 
 Column: TypeAlias = Iterable[Any]
 Floats: TypeAlias = NDArray[np.float64]
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-def _is_classic(classifier: Classifier) -> bool:
-    if classifier.preset != "classic":
-        raise AttributeError("partial_fit needs preset='classic'")
-    return True
+def _classic_only(method: Method) -> Method:
+    """Hides a method from other presets. scikit-learn's `available_if` would not say why."""
+
+    class Hidden:
+        def __get__(self, model: Classifier | None, owner: type | None = None) -> Any:
+            if model is not None and model.preset != "classic":
+                raise AttributeError(
+                    f"{method.__name__} needs Classifier(preset='classic'); with "
+                    f"preset={model.preset!r}, call fit on all the rows, old and new"
+                )
+            return method.__get__(model, owner)
+
+    return cast(Method, Hidden())
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -115,7 +124,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             warnings.warn(caveat, stacklevel=2)
         return self._adopt(model, classes)
 
-    @available_if(_is_classic)
+    @_classic_only
     def partial_fit(self, X: Column, y: Column, classes: Column | None = None) -> Self:
         """Adds rows to a "classic" model, with exactly the result of one `fit` on them all.
 
