@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use crate::hints::prefer_huge_pages;
+
 const LINE_BYTES: usize = 64;
 
 /// A buffer of fixed length. Table rows that would each straddle two cache lines in a `Vec`, and
@@ -16,6 +18,7 @@ impl<T: Copy + Default> Aligned<T> {
     pub fn zeroed(length: usize) -> Self {
         let slack = LINE_BYTES / size_of::<T>();
         let mut items = vec![T::default(); length + slack];
+        prefer_huge_pages(&mut items);
         let start = items.as_ptr().align_offset(LINE_BYTES).min(slack);
         items.truncate(start + length);
         Self { items, start }

@@ -39,9 +39,9 @@
 mod aligned;
 mod error;
 mod format;
+mod hints;
 mod parallel;
 mod predict;
-mod prefetch;
 mod replace;
 mod settings;
 mod text;

@@ -6,9 +6,11 @@
 use wide::{CmpEq, u32x8};
 
 use crate::aligned::Aligned;
-use crate::prefetch::prefetch;
+use crate::hints::prefetch;
 use crate::text::Key;
 
+/// The value of a key that is not there.
+pub(crate) const ABSENT: u32 = u32::MAX;
 const SLOTS: usize = 8;
 const BUCKET_BYTES: usize = 64;
 
@@ -27,23 +29,54 @@ pub(crate) struct OwnedIndex {
     n_keys: usize,
 }
 
+/// What an index is built from.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub key: Key,
+    pub value: u32,
+    /// Higher for those that are asked for more often.
+    pub rank: u8,
+}
+
+impl From<(Key, u32)> for Entry {
+    fn from((key, value): (Key, u32)) -> Self {
+        Self { key, value, rank: 0 }
+    }
+}
+
 impl OwnedIndex {
-    /// Lays out `n_keys` entries, which must come in the order of their keys.
-    pub fn new(n_keys: usize, entries: impl IntoIterator<Item = (Key, u32)>) -> Self {
+    /// Lays out `n_keys` entries, which must come in the order of their keys. Where a bucket
+    /// overflows, those of the highest rank stay, so that common features are found at once.
+    pub fn new(n_keys: usize, entries: impl IntoIterator<Item = impl Into<Entry>>) -> Self {
         let homes = homes(n_keys);
         let mut bytes = Aligned::zeroed((homes as usize + 4) * BUCKET_BYTES);
-        let mut next = 0;
-        entries.into_iter().for_each(|(key, value)| {
-            let slot = next.max(home(key, homes) * SLOTS);
-            next = slot + 1;
-            let at = slot / SLOTS * BUCKET_BYTES + slot % SLOTS * 4;
-            if at >= bytes.len() {
-                let old = std::mem::replace(&mut bytes, Aligned::zeroed(at + 64 * BUCKET_BYTES));
+        let (mut waiting, mut bucket) = (Vec::<Entry>::new(), 0);
+        let mut fill = |waiting: &mut Vec<Entry>, bucket: &mut usize| {
+            let start = *bucket * BUCKET_BYTES;
+            if start >= bytes.len() {
+                let old = std::mem::replace(&mut bytes, Aligned::zeroed(start + 64 * BUCKET_BYTES));
                 bytes[..old.len()].copy_from_slice(&old);
             }
-            bytes[at..][..4].copy_from_slice(&fingerprint(key).to_le_bytes());
-            bytes[at + 4 * SLOTS..][..4].copy_from_slice(&value.to_le_bytes());
+            let n_left = waiting.len().saturating_sub(SLOTS);
+            if n_left > 0 {
+                waiting.sort_by_key(|entry| entry.rank);
+            }
+            let words = bytes[start..][..BUCKET_BYTES].as_chunks_mut().0;
+            for (slot, Entry { key, value, .. }) in waiting.drain(n_left..).enumerate() {
+                words[slot] = fingerprint(key).to_le_bytes();
+                words[SLOTS + slot] = value.to_le_bytes();
+            }
+            *bucket += 1;
+        };
+        entries.into_iter().map(Into::<Entry>::into).for_each(|entry| {
+            while bucket < entry.key.share(homes) {
+                fill(&mut waiting, &mut bucket);
+            }
+            waiting.push(entry);
         });
+        while !waiting.is_empty() {
+            fill(&mut waiting, &mut bucket);
+        }
         Self { bytes, n_keys }
     }
 
@@ -60,32 +93,41 @@ impl<'a> Index<'a> {
         Self { buckets: bytes.as_chunks().0, homes: homes(n_keys) }
     }
 
+    /// A key's value, or [`ABSENT`]. Whether it is there takes no branch.
     #[inline(always)]
-    fn get(&self, key: Key) -> Option<u32> {
-        let wanted = u32x8::splat(fingerprint(key));
-        for bucket in self.buckets.get(home(key, self.homes)..)? {
+    pub fn get(&self, key: Key) -> u32 {
+        let (wanted, mut at) = (u32x8::splat(fingerprint(key)), key.share(self.homes));
+        while let Some(bucket) = self.buckets.get(at) {
             let word = |at: usize| u32::from_le_bytes(bucket.as_chunks().0[at]);
-            let matches = u32x8::new(std::array::from_fn(word)).simd_eq(wanted).to_bitmask();
-            if matches != 0 {
-                return Some(word(SLOTS + matches.trailing_zeros() as usize % SLOTS));
+            let found = u32x8::new(std::array::from_fn(word));
+            let matches = found.simd_eq(wanted).to_bitmask();
+            let ends = matches | found.simd_eq(u32x8::ZERO).to_bitmask();
+            if ends != 0 {
+                let missing = u32::from(matches == 0).wrapping_neg();
+                return word(SLOTS + ends.trailing_zeros() as usize % SLOTS) | missing;
             }
-            if word(SLOTS - 1) == 0 {
-                break;
-            }
+            at += 1;
         }
-        None
+        ABSENT
+    }
+
+    /// Starts loading a key's bucket.
+    #[inline(always)]
+    pub fn fetch(&self, key: Key) {
+        prefetch(self.buckets, key.share(self.homes));
     }
 
     /// Calls `found` for each key that is present, in order, letting the cache misses overlap.
     #[inline(always)]
     pub fn get_all(&self, keys: &[Key], mut found: impl FnMut(usize, u32)) {
         const AHEAD: usize = 32;
-        let fetch = |&key: &Key| prefetch(self.buckets, home(key, self.homes));
+        let fetch = |&key: &Key| self.fetch(key);
         keys.iter().take(AHEAD).for_each(fetch);
         for (at, &key) in keys.iter().enumerate() {
             keys.get(at + AHEAD).map(fetch);
-            if let Some(value) = self.get(key) {
-                found(at, value);
+            match self.get(key) {
+                ABSENT => {}
+                value => found(at, value),
             }
         }
     }
@@ -94,11 +136,6 @@ impl<'a> Index<'a> {
 /// Six keys to a bucket on average keeps overflow rare.
 fn homes(n_keys: usize) -> u64 {
     (n_keys as u64 / 6 + 1).min(u32::MAX.into())
-}
-
-#[inline(always)]
-fn home(key: Key, homes: u64) -> usize {
-    (((key.0 >> 32) * homes) >> 32) as usize
 }
 
 #[inline(always)]
@@ -125,8 +162,8 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn agrees_with_a_plain_map(map in btree_map(key(), any::<u32>(), 0..400), others in vec(key(), 20)) {
-            let index = OwnedIndex::new(map.len(), map.clone());
+        fn agrees_with_a_plain_map(map in btree_map(key(), 0..ABSENT, 0..400), others in vec(key(), 20)) {
+            let index = OwnedIndex::new(map.len(), map.iter().map(|(&key, &value)| Entry { key, value, rank: value as u8 }));
             let keys: Vec<Key> = others.into_iter().chain(map.keys().copied()).collect();
             let mut found = BTreeMap::new();
             index.view().get_all(&keys, |at, value| {

@@ -12,11 +12,13 @@
 //!
 //! In rows all of these are bytes, and a weight is signed and counts in steps.
 
+use std::hint::select_unpredictable;
+
 use multiversion::multiversion;
 
-use super::index::{Index, OwnedIndex};
+use super::index::{ABSENT, Entry, Index, OwnedIndex};
 use crate::error::{Error, Result};
-use crate::prefetch::prefetch;
+use crate::hints::prefetch;
 use crate::text::Key;
 
 const UNIT: f32 = 1.0 / 1024.0;
@@ -28,6 +30,9 @@ const DENSE: u32 = 2;
 const LANES: usize = 16;
 /// So many features cannot overflow a 32-bit sum, and their rows stay in cache.
 const BATCH: usize = 512;
+
+/// Rows are stored in tiers, by how common their features are, so that those in use share cache lines.
+const TIERS: usize = 8;
 
 /// Room for the table rows that a text's features lead to.
 pub(crate) type Rows = [Vec<u32>; 2];
@@ -43,8 +48,9 @@ pub(crate) struct Layout {
 /// A stretch of the table under construction.
 #[derive(Default)]
 pub(crate) struct Part {
-    values: Vec<(Key, u32)>,
-    rows: Vec<u8>,
+    /// Each with the tier that its row is in.
+    values: Vec<(Key, u32, u8)>,
+    tiers: [Vec<u8>; TIERS],
     n_weights: usize,
 }
 
@@ -57,9 +63,11 @@ pub(crate) struct Stored {
 }
 
 impl Part {
-    /// Adds a feature's (label, weight) pairs, in the order of their labels.
-    pub fn push(&mut self, key: Key, row: &[(usize, f32)], n_labels: usize) {
-        let offset = (self.rows.len() / 2) as u32;
+    /// Adds a feature's (label, weight) pairs, in the order of their labels. It was seen `count` times.
+    pub fn push(&mut self, key: Key, count: u64, row: &[(usize, f32)], n_labels: usize) {
+        let tier = (count.max(1).ilog2() as usize * 2 / 3).min(TIERS - 1);
+        let rows = &mut self.tiers[tier];
+        let offset = (rows.len() / 2) as u32;
         let largest = row.iter().fold(0.0_f32, |largest, (_, weight)| largest.max(weight.abs()));
         let step = (largest / UNIT / 127.0).ceil().clamp(1.0, 255.0);
         let per_step = 1.0 / (step * UNIT);
@@ -73,47 +81,52 @@ impl Part {
         } else if row.len() >= (n_labels / 3).min(24 + n_labels / 16)
             || row.len() + n_labels / 256 > 255
         {
-            let start = self.rows.len() + 1;
-            self.rows.push(step as u8);
-            self.rows.resize((start + n_labels).next_multiple_of(2), 0);
-            row.iter().for_each(|&(label, weight)| self.rows[start + label] = steps(weight));
+            let start = rows.len() + 1;
+            rows.push(step as u8);
+            rows.resize((start + n_labels).next_multiple_of(2), 0);
+            row.iter().for_each(|&(label, weight)| rows[start + label] = steps(weight));
             DENSE << TAG_SHIFT | offset
         } else {
-            let (start, mut next) = (self.rows.len(), 0);
-            self.rows.extend([step as u8, 0]);
+            let (start, mut next) = (rows.len(), 0);
+            rows.extend([step as u8, 0]);
             for &(label, weight) in row {
                 while label - next > 255 {
-                    self.rows.extend([255, 0]);
+                    rows.extend([255, 0]);
                     next += 256;
                 }
-                self.rows.extend([(label - next) as u8, steps(weight)]);
+                rows.extend([(label - next) as u8, steps(weight)]);
                 next = label + 1;
             }
-            self.rows[start + 1] = ((self.rows.len() - start) / 2 - 1) as u8;
+            rows[start + 1] = ((rows.len() - start) / 2 - 1) as u8;
             SPARSE << TAG_SHIFT | offset
         };
-        self.values.push((key, value));
+        self.values.push((key, value, tier as u8));
         self.n_weights += row.len();
     }
 
     /// Joins parts that come in key order.
-    pub fn join(parts: Vec<Self>) -> Result<Stored> {
-        if parts.iter().map(|part| part.rows.len() / 2).sum::<usize>() >= 1 << TAG_SHIFT {
+    pub fn join(mut parts: Vec<Self>) -> Result<Stored> {
+        let (mut rows, mut starts, mut next) = (Vec::new(), vec![[0; TIERS]; parts.len()], 0);
+        for tier in 0..TIERS {
+            for (part, starts) in parts.iter_mut().zip(&mut starts) {
+                starts[tier] = next as u32;
+                next += part.tiers[tier].len() / 2;
+                rows.push(std::mem::take(&mut part.tiers[tier]));
+            }
+        }
+        if next >= 1 << TAG_SHIFT {
             return Err(Error::TooLarge);
         }
+        rows.push(vec![0; LANES]);
         let n_features = parts.iter().map(|part| part.values.len()).sum();
         let n_weights = parts.iter().map(|part| part.n_weights).sum();
-        let mut next = 0;
-        let values = parts.iter().flat_map(|part| {
-            let base = next;
-            next += (part.rows.len() / 2) as u32;
-            let moved =
-                move |value: u32| value + if value >> TAG_SHIFT == SINGLE { 0 } else { base };
-            part.values.iter().map(move |&(key, value)| (key, moved(value)))
+        let values = parts.iter().zip(starts).flat_map(|(part, starts)| {
+            part.values.iter().map(move |&(key, value, tier)| match value >> TAG_SHIFT {
+                SINGLE => Entry { key, value, rank: tier },
+                _ => Entry { key, value: value + starts[usize::from(tier)], rank: tier },
+            })
         });
-        let index = OwnedIndex::new(n_features, values);
-        let rows = parts.into_iter().map(|part| part.rows).chain([vec![0; LANES]]).collect();
-        Ok(Stored { index, rows, n_features, n_weights })
+        Ok(Stored { index: OwnedIndex::new(n_features, values), rows, n_features, n_weights })
     }
 }
 
@@ -137,38 +150,48 @@ fn add_batch(
 
     // Sorting the values by tag, with no branch, lets each loop below do one thing.
     let [lists, totals] = scratch;
-    lists.resize(4 * BATCH, 0);
-    let (mut lengths, mut known) = ([0; 4], 0);
-    Index::new(index, layout.n_features).get_all(keys, |at, value| {
-        let tag = (value >> TAG_SHIFT) as usize;
-        lists[tag * BATCH + lengths[tag]] = value;
-        lengths[tag] += 1;
-        known += layout.known_families >> keys[at].family() & 1;
-        let (start, reach) = ([0, offset(value), offset(value), 0][tag], [0, 8, 40, 0][tag]);
-        (0..3).for_each(|step| prefetch(rows, start + step * reach));
-    });
-    let list = |tag: u32| &lists[tag as usize * BATCH..][..lengths[tag as usize]];
+    lists.resize(2 * BATCH, 0);
+    let [dense, others] = lists.as_chunks_mut::<BATCH>().0 else { return 0 };
+    let (index, has_rows) = (Index::new(index, layout.n_features), rows.len() > LANES);
+    let (mut n_dense, mut n_others, mut known) = (0, 0, 0);
+    keys.iter().for_each(|&key| index.fetch(key));
+    for &key in keys {
+        let value = index.get(key);
+        (dense[n_dense % BATCH], others[n_others % BATCH]) = (value, value);
+        n_others += usize::from(value >> TAG_SHIFT < DENSE);
+        known += layout.known_families >> key.family() & usize::from(value != ABSENT);
+        if has_rows {
+            n_dense += usize::from(value >> TAG_SHIFT == DENSE);
+            let has_row = (SPARSE..=DENSE).contains(&(value >> TAG_SHIFT));
+            let start = select_unpredictable(has_row, offset(value), 0);
+            prefetch(rows, start);
+            prefetch(rows, start + (value >> 31) as usize * 48 + 16);
+        }
+    }
 
     totals.clear();
     totals.resize(sums.len().next_multiple_of(LANES), 0);
     // Totals stay in registers while the rows pass by, as many at a time as will fit.
-    let (wide, narrow) = totals.as_chunks_mut::<{ 4 * LANES }>();
-    for (block, totals) in wide.iter_mut().enumerate() {
-        *totals = add_dense(rows, list(DENSE), block * 4 * LANES);
-    }
-    for (block, totals) in narrow.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-        *totals = add_dense(rows, list(DENSE), (wide.len() * 4 + block) * LANES);
+    let mut first = 0;
+    while first < totals.len() {
+        let (dense, totals) = (&dense[..n_dense], &mut totals[first..]);
+        first += match totals.len() / LANES {
+            1 => add_dense::<LANES>(rows, dense, first, totals),
+            2 => add_dense::<{ 2 * LANES }>(rows, dense, first, totals),
+            3 => add_dense::<{ 3 * LANES }>(rows, dense, first, totals),
+            5 => add_dense::<{ 5 * LANES }>(rows, dense, first, totals),
+            _ => add_dense::<{ 4 * LANES }>(rows, dense, first, totals),
+        };
     }
     let mut add = |label: usize, weight: i32| {
         if let Some(total) = totals.get_mut(label) {
             *total = total.wrapping_add_signed(weight);
         }
     };
-    for &value in list(SINGLE) {
-        add(value as usize >> 16, i32::from(value as i16));
-    }
-    for &value in list(SPARSE) {
-        if let Some(&[step, length, ref entries @ ..]) = rows.get(offset(value)..) {
+    for &value in &others[..n_others] {
+        if value >> TAG_SHIFT == SINGLE {
+            add(value as usize >> 16, i32::from(value as i16));
+        } else if let Some(&[step, length, ref entries @ ..]) = rows.get(offset(value)..) {
             let mut next = 0;
             for &[skipped, weight] in entries.as_chunks().0.iter().take(length.into()) {
                 add(next + usize::from(skipped), i32::from(weight as i8) * i32::from(step));
@@ -188,23 +211,24 @@ fn offset(value: u32) -> usize {
     (value % (1 << TAG_SHIFT)) as usize * 2
 }
 
-/// The totals, over some dense rows, of `N` labels from `first` on.
+/// Sets the totals, over some dense rows, of `N` labels from `first` on, and returns `N`.
 #[inline(always)]
-fn add_dense<const N: usize>(rows: &[u8], values: &[u32], first: usize) -> [u32; N] {
+fn add_dense<const N: usize>(rows: &[u8], values: &[u32], first: usize, to: &mut [u32]) -> usize {
     let mut totals = [0_i32; N];
     for &value in values {
         let start = offset(value) + 1 + first;
-        if first > 0 && N > LANES {
+        if first > 0 {
             prefetch(rows, start + 2 * N);
         }
-        if let Some(weights) = rows.get(start..).and_then(<[u8]>::first_chunk::<N>) {
-            let step = i16::from(rows[offset(value)]);
+        if let Some(weights) = rows.get(start..start + N) {
+            let step = i32::from(rows[offset(value)]);
             for (total, &weight) in totals.iter_mut().zip(weights) {
-                *total += i32::from(i16::from(weight as i8) * step);
+                *total += i32::from(weight as i8) * step;
             }
         }
     }
-    totals.map(i32::cast_unsigned)
+    to[..N].copy_from_slice(&totals.map(i32::cast_unsigned));
+    N
 }
 
 #[cfg(test)]
@@ -232,7 +256,7 @@ mod tests {
             let (mut parts, mut plain) = (Vec::new(), vec![0.0; n_labels]);
             for (feature, row) in rows.iter().enumerate() {
                 parts.resize_with(feature / 3 + 1, Part::default);
-                parts[feature / 3].push(key(feature), row, n_labels);
+                parts[feature / 3].push(key(feature), 7 << (feature * 5 % 13), row, n_labels);
                 row.iter().for_each(|&(label, weight)| plain[label] += f64::from(weight));
             }
             let Stored { index, rows: stored, n_features, .. } = Part::join(parts).unwrap();

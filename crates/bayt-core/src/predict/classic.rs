@@ -15,7 +15,7 @@ use crate::format::index::OwnedIndex;
 use crate::format::records::records;
 use crate::format::table::Rows;
 use crate::format::v1::Given;
-use crate::prefetch::prefetch;
+use crate::hints::prefetch;
 use crate::settings::{Counting, Priors, Settings, Variant};
 use crate::text::{Document, Key};
 

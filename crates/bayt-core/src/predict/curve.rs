@@ -1,6 +1,6 @@
 //! What a text's length makes of its summed weights: how sure to be, and how typical it is.
 
-use super::best;
+use super::prediction::{highest, in_lanes};
 use crate::format::v2::{Knot, LEVELS, Traits};
 
 /// A text's or a pool's weights, summed for each label, and how many features they came from.
@@ -59,8 +59,9 @@ impl Sums {
     /// How far the best label is above the mean label, for each feature.
     #[inline]
     pub fn spread(&self) -> f64 {
-        let mean = self.weights.iter().sum::<f64>() / self.weights.len() as f64;
-        (self.weights[best(&self.weights)] - mean).max(0.0) / self.n_features.max(1) as f64
+        let mean =
+            in_lanes(&self.weights, 0.0, |sum, weight| sum + weight) / self.weights.len() as f64;
+        (highest(&self.weights) - mean).max(0.0) / self.n_features.max(1) as f64
     }
 
     pub fn traits(&self) -> Traits {
@@ -68,7 +69,7 @@ impl Sums {
         let mut ranked = self.weights.clone();
         let n_rivals = RIVALS.min(ranked.len() - 1);
         ranked.select_nth_unstable_by(n_rivals, |a, b| b.total_cmp(a));
-        let top = self.weights[best(&self.weights)];
+        let top = highest(&self.weights);
         let rivals = (ranked[..=n_rivals].iter().sum::<f64>() - top) / n_rivals as f64;
         // The arcsine gives a share the same variance wherever it lies.
         let familiarity = (self.known as f64 / n).min(1.0).sqrt().asin();

@@ -128,19 +128,28 @@ pub(crate) fn best(scores: &[f64]) -> usize {
     if let [first, second] = scores {
         return usize::from(second > first);
     }
-    // Eight running maxima do not wait for one another, as one would for itself.
-    let higher = |a: f64, b: f64| if b > a { b } else { a };
-    let (blocks, rest) = scores.as_chunks::<8>();
-    let tops = blocks.iter().fold([f64::NEG_INFINITY; 8], |tops, block| {
-        std::array::from_fn(|lane| higher(tops[lane], block[lane]))
-    });
-    let top = tops.iter().chain(rest).copied().fold(f64::NEG_INFINITY, higher);
+    let top = highest(scores);
     scores.iter().position(|&score| score == top).unwrap_or(0)
+}
+
+#[inline(always)]
+pub(super) fn highest(scores: &[f64]) -> f64 {
+    in_lanes(scores, f64::NEG_INFINITY, |a, b| if b > a { b } else { a })
+}
+
+/// Folds in eight lanes, which do not wait for one another as a single one would for itself.
+#[inline(always)]
+pub(super) fn in_lanes(values: &[f64], neutral: f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+    let (blocks, rest) = values.as_chunks::<8>();
+    let lanes = blocks.iter().fold([neutral; 8], |lanes, block| {
+        std::array::from_fn(|lane| join(lanes[lane], block[lane]))
+    });
+    lanes.iter().chain(rest).copied().fold(neutral, join)
 }
 
 /// Each label's odds against the best. Subtracting the best first keeps long texts from
 /// underflowing, and the test for equality makes labels that are all impossible a tie.
 pub(crate) fn odds(scores: &[f64]) -> impl Iterator<Item = f64> {
-    let top = scores[best(scores)];
+    let top = highest(scores);
     scores.iter().map(move |&score| if score == top { 1.0 } else { (score - top).exp() })
 }

@@ -78,8 +78,7 @@ impl Scorer {
     fn of_version_1(file: &File, tuned: &v1::Tuned) -> Self {
         let (families, rows) =
             (&tuned.families, file.header.labels.iter().map(|label| label.rows as f64));
-        let extractor =
-            Extractor::normalized(Normalizer::Fold1, usize::MAX, families, tuned.repeats);
+        let extractor = Extractor::normalized(Normalizer::Fold1, None, families, tuned.repeats);
         let table = Table::tuned(file, tuned.index_bytes, families);
         Self {
             base: tuned.base.clone(),
@@ -91,7 +90,7 @@ impl Scorer {
 
     fn of_version_2(file: &File, tuned: &v2::Tuned) -> Self {
         let v2::Features { normalizer, passage, ref families } = tuned.features;
-        let extractor = Extractor::normalized(normalizer, passage, families, false);
+        let extractor = Extractor::normalized(normalizer, Some(passage), families, false);
         Self {
             base: tuned
                 .priors

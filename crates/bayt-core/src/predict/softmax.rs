@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::best;
+use super::prediction::highest;
 
 const LANES: usize = 8;
 
@@ -20,7 +20,7 @@ pub(super) fn probabilities(scores: &[f64]) -> Vec<f64> {
 /// labels that are all impossible a tie.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
 pub(super) fn total_odds(scores: &[f64], mut each: Option<&mut [f64]>) -> f64 {
-    let (top, mut sums, mut room) = (scores[best(scores)], [0.0; LANES], [0.0; 8 * LANES]);
+    let (top, mut sums, mut room) = (highest(scores), [0.0; LANES], [0.0; 8 * LANES]);
     for (number, block) in scores.chunks(room.len()).enumerate() {
         let odds = match &mut each {
             Some(each) => &mut each[number * room.len()..][..block.len()],
@@ -83,7 +83,7 @@ mod tests {
             for (found, odds) in found.iter().zip(odds) {
                 prop_assert!((found - odds / total).abs() <= 1e-14 * found + 1e-322);
             }
-            prop_assert_eq!(found[best(&scores)], 1.0 / total_odds(&scores, None));
+            prop_assert_eq!(found[super::super::best(&scores)], 1.0 / total_odds(&scores, None));
         }
     }
 }

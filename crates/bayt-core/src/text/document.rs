@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::key::{self, Rolling};
 use super::{Distinct, Family, Key, Span};
+use crate::MAX_NGRAM;
 
 /// One window of a text. Reuse one to extract without allocating.
 #[derive(Default)]
@@ -18,8 +19,13 @@ pub(crate) struct Document {
     pub(super) chars: Vec<char>,
     /// The words' hashes, and any marks around them.
     pub(super) hashes: Vec<u64>,
-    /// Whether `hashes` and `spaced` begin and end with a mark.
-    pub(super) marked: bool,
+    /// How many items of each sequence come before its own words: a mark, or the end of the last
+    /// window.
+    pub(super) before: Before,
+    /// Whether the text or the passage ends with it.
+    pub(super) closes: bool,
+    /// How many words, less punctuation, the text or the passage has had by its end.
+    pub(super) n_words: usize,
     /// The words with a space between them.
     pub(super) spaced: Rolling,
     /// The words with nothing between them and no punctuation.
@@ -34,6 +40,13 @@ pub(crate) struct Document {
     pub(super) distinct: Distinct,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Before {
+    pub words: usize,
+    spaced: usize,
+    letters: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Word {
     /// Its bytes as typed, from the start of the window.
@@ -46,33 +59,56 @@ pub(crate) struct Word {
 /// Stand-ins, beyond Unicode, for the two ends of a text.
 const START: u64 = 0x11_0000;
 const END: u64 = 0x11_0001;
+/// No feature reaches further back than this.
+const REACH: usize = MAX_NGRAM + 2;
 
 impl Document {
-    /// Hashes normalised words, between the two marks.
-    pub(super) fn hash_words(&mut self) {
-        if !self.words.is_empty() {
-            let hashes = self.words.iter().map(|word| key::hash(&self.chars[word.chars.clone()]));
-            self.hashes.push(START);
-            self.hashes.extend(hashes);
-            self.hashes.push(END);
+    /// Hashes normalised words between the two marks, and with `spell` their characters too. Unless
+    /// the window `opens` a passage, it carries on from the last.
+    pub(super) fn hash_words(&mut self, opens: bool, spell: bool) {
+        let Self { words, chars, hashes, spaced, letters, .. } = self;
+        let kept = (!opens).then_some(REACH);
+        hashes.drain(..hashes.len().saturating_sub(kept.unwrap_or(0)));
+        spaced.renew(kept, chars.len() + words.len() + 1);
+        letters.renew(kept, chars.len());
+        let mut gap = if hashes.is_empty() { START } else { ' '.into() };
+        hashes.extend((hashes.is_empty() && !words.is_empty()).then_some(START));
+        self.before =
+            Before { words: hashes.len(), spaced: spaced.len() + 1, letters: letters.len() };
+        self.n_words = if opens { 0 } else { self.n_words };
+
+        for word in words {
+            let chars = &chars[word.chars.clone()];
+            spaced.push(std::mem::replace(&mut gap, ' '.into()));
+            hashes.push(match (spell, word.is_punctuation) {
+                (false, _) => key::hash(chars, |_| {}),
+                (true, true) => key::hash(chars, |c| spaced.push(c)),
+                (true, false) => key::hash(chars, |c| {
+                    spaced.push(c);
+                    letters.push(c);
+                }),
+            });
+            self.n_words += usize::from(!word.is_punctuation);
+        }
+        if self.closes && !hashes.is_empty() {
+            hashes.push(END);
+            spaced.push(END);
         }
     }
 
-    /// Prepares the hashes of character n-grams.
-    pub(super) fn roll(&mut self, with_letters: bool) {
-        self.spaced.clear();
-        self.letters.clear();
-        let marked = self.marked && !self.words.is_empty();
-        self.spaced.extend(marked.then_some(START));
-        for (index, word) in self.words.iter().enumerate() {
-            let chars = self.chars[word.chars.clone()].iter().map(|&c| u64::from(c));
-            self.spaced.extend((index > 0).then_some(u64::from(' ')));
-            self.spaced.extend(chars.clone());
-            if with_letters && !word.is_punctuation {
-                self.letters.extend(chars);
+    /// Prepares the character n-grams of words as they were typed in `text`.
+    pub(super) fn spell_words(&mut self, text: &str) {
+        let Self { words, spaced, own_words, own_spaced, .. } = self;
+        spaced.renew(None, words.iter().map(|word| word.typed.len() + 1).sum());
+        for (index, word) in words.iter_mut().enumerate() {
+            if index > 0 {
+                spaced.push(' '.into());
             }
+            word.chars.start = spaced.len() - index;
+            text[word.typed.clone()].chars().for_each(|c| spaced.push(c.into()));
+            word.chars.end = spaced.len() - index;
         }
-        self.spaced.extend(marked.then_some(END));
+        *own_spaced = words[..*own_words].last().map_or(0, |last| last.chars.end + *own_words);
     }
 
     /// How many of the last letters, up to four, also end a word in the middle fifth of the letters.
@@ -82,8 +118,8 @@ impl Document {
         for word in self.words.iter().filter(|word| !word.is_punctuation) {
             end += word.chars.len();
             if (2 * all..=3 * all).contains(&(5 * end)) {
-                let same = |&n: &usize| letters.run(end - n..end) == letters.run(all - n..all);
-                longest = longest.max((1..=end.min(4)).take_while(same).count());
+                let same = |&n: &usize| letters.run(end - n, n) == letters.run(all - n, n);
+                longest = longest.max((1..end.min(4) + 1).filter(same).count());
             }
         }
         longest
@@ -96,7 +132,7 @@ impl Document {
 
     #[inline(always)]
     pub(super) fn word_hashes(&self) -> &[u64] {
-        let first = usize::from(self.marked);
+        let first = self.before.words;
         self.hashes.get(first..first + self.words.len().min(self.own_words)).unwrap_or_default()
     }
 
@@ -128,9 +164,9 @@ impl Document {
     /// Where each word lies in the sequences that a [`Span`] can refer to.
     pub fn places(&self) -> Places {
         let mut places = Places::default();
-        let (mut spaced, mut letters) = (usize::from(self.marked), 0);
+        let Before { words: first, mut spaced, mut letters } = self.before;
         for (index, word) in self.words.iter().enumerate() {
-            let (index, length) = (index + usize::from(self.marked), word.chars.len());
+            let (index, length) = (first + index, word.chars.len());
             let n_letters = if word.is_punctuation { 0 } else { length };
             places.words.push(index..index + 1);
             places.spaced.push(spaced..spaced + length);

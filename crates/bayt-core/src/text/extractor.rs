@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::family::{Needs, Sink};
 use super::{Document, Family, Key, NORMALIZER, Normalizer, PASSAGE, Span, Word};
-use super::{is_space, normalize, split};
+use super::{LONGEST_RUN, is_space, normalize, split};
 
 /// Turns texts into features.
 #[derive(Clone, Debug)]
@@ -26,11 +26,14 @@ enum Words {
     /// words into the next window, so windows change nothing.
     AsTyped { stop: HashSet<u64>, ahead: usize },
     /// Normalised words. Each window is a passage of so many, which is read as a text by itself.
-    Normalized { normalizer: Normalizer, passage: usize },
+    /// With no passages, n-grams reach back into the last window, so windows change nothing.
+    Normalized { normalizer: Normalizer, passage: Option<usize> },
 }
 
 /// A window of text as typed ends at the first space after this many bytes.
 const WINDOW_BYTES: usize = 4096;
+/// About the most features of one text to tell apart at once.
+const MAX_DISTINCT: usize = 1 << 26;
 
 impl Extractor {
     /// Runs of so many words and of so many characters, from the text as it is.
@@ -49,7 +52,7 @@ impl Extractor {
 
     pub fn normalized(
         normalizer: Normalizer,
-        passage: usize,
+        passage: Option<usize>,
         families: &[Family],
         repeats: bool,
     ) -> Self {
@@ -63,12 +66,12 @@ impl Extractor {
 
     /// The extractor of a new self-tuned model.
     pub fn passages(families: &[Family]) -> Self {
-        Self::normalized(NORMALIZER, PASSAGE, families, false)
+        Self::normalized(NORMALIZER, Some(PASSAGE), families, false)
     }
 
     /// Whether a feature that counts once does so in each window, rather than in the whole text.
     pub fn has_passages(&self) -> bool {
-        matches!(self.words, Words::Normalized { .. })
+        matches!(self.words, Words::Normalized { passage: Some(_), .. })
     }
 
     /// Visits each window of `text`, with its words. There is always one.
@@ -81,7 +84,7 @@ impl Extractor {
     ) {
         let mut start = 0;
         loop {
-            document.window = start..start + self.read(&text[start..], document);
+            document.window = start..start + self.read(&text[start..], start == 0, document);
             start = document.window.end;
             visit(document);
             if start == text.len() {
@@ -90,22 +93,30 @@ impl Extractor {
         }
     }
 
-    /// Visits each window of `text`, with its [`keys`](Document::keys).
+    /// Visits each window of `text`, with its [`keys`](Document::keys). A text with too many to tell
+    /// apart at once is visited several times, for a share of them each time.
     #[inline(always)]
     pub fn each(&self, text: &str, document: &mut Document, mut visit: impl FnMut(&Document)) {
-        self.windows(text, document, |document| {
-            let mut keys = std::mem::take(&mut document.keys);
-            keys.clear();
-            self.emit(document, &mut keys);
-            if !self.repeats {
-                if document.window.start == 0 || self.has_passages() {
-                    document.distinct.clear();
+        let held = if self.repeats || self.has_passages() { 0 } else { text.len() };
+        let n_shares = held.saturating_mul(self.families.len()) / MAX_DISTINCT + 1;
+        for share in 0..n_shares {
+            self.windows(text, document, |document| {
+                let mut keys = std::mem::take(&mut document.keys);
+                keys.clear();
+                self.emit(document, &mut keys);
+                if n_shares > 1 {
+                    keys.retain(|key| key.share(n_shares as u64) == share);
                 }
-                document.distinct.retain(&mut keys);
-            }
-            document.keys = keys;
-            visit(document);
-        });
+                if !self.repeats {
+                    if document.window.start == 0 || self.has_passages() {
+                        document.distinct.clear();
+                    }
+                    document.distinct.retain(&mut keys);
+                }
+                document.keys = keys;
+                visit(document);
+            });
+        }
     }
 
     /// Every occurrence of a feature in a window, with the part of it that it covers.
@@ -117,9 +128,6 @@ impl Extractor {
 
     #[inline(always)]
     fn emit(&self, document: &mut Document, sink: &mut impl Sink) {
-        if self.needs >= Needs::Chars {
-            document.roll(self.needs >= Needs::Letters);
-        }
         if self.needs >= Needs::Echo {
             document.echo = document.find_echo();
         }
@@ -133,24 +141,30 @@ impl Extractor {
 
     /// Reads the window that `text` starts with, and returns its length.
     #[inline]
-    fn read(&self, text: &str, document: &mut Document) -> usize {
+    fn read(&self, text: &str, is_first: bool, document: &mut Document) -> usize {
+        let spell = self.needs >= Needs::Chars;
         document.words.clear();
         document.chars.clear();
-        document.hashes.clear();
-        document.marked = self.has_passages();
         (document.own_words, document.own_spaced) = (usize::MAX, usize::MAX);
         match self.words {
             Words::AsTyped { ref stop, ahead } => {
-                let end = read_as_typed(text, stop, ahead, document);
-                if self.needs >= Needs::Chars {
-                    spell_words(text, document);
+                document.hashes.clear();
+                document.before = Default::default();
+                let longest = if spell { LONGEST_RUN } else { text.len() };
+                let end = read_as_typed(text, stop, ahead, longest, document);
+                if spell {
+                    document.spell_words(text);
                 }
                 end
             }
             Words::Normalized { normalizer, passage } => {
                 let Document { words, chars, .. } = document;
-                let end = normalize::words(normalizer, text, passage, words, chars);
-                document.hash_words();
+                let end = match passage {
+                    Some(limit) => normalize::words(normalizer, text, limit, words, chars),
+                    None => normalize::words_to_a_seam(normalizer, text, words, chars),
+                };
+                document.closes = passage.is_some() || end == text.len();
+                document.hash_words(passage.is_some() || is_first, spell);
                 end
             }
         }
@@ -158,11 +172,17 @@ impl Extractor {
 }
 
 #[inline(always)]
-fn read_as_typed(text: &str, stop: &HashSet<u64>, ahead: usize, document: &mut Document) -> usize {
+fn read_as_typed(
+    text: &str,
+    stop: &HashSet<u64>,
+    ahead: usize,
+    longest: usize,
+    document: &mut Document,
+) -> usize {
     let Document { words, hashes, own_words, .. } = document;
     let space_after = |at: usize| {
-        let at = text.ceil_char_boundary(at);
-        text[at..].find(is_space).map_or(text.len(), |further| at + further)
+        let (at, limit) = (text.ceil_char_boundary(at), text.ceil_char_boundary(at + longest));
+        text[at..limit].find(is_space).map_or(limit, |further| at + further)
     };
     let mut read = |from: usize, to: usize| {
         split::words(&text[from..to], |typed| {
@@ -185,16 +205,6 @@ fn read_as_typed(text: &str, stop: &HashSet<u64>, ahead: usize, document: &mut D
         }
         (from, to) = (to, space_after(to + 64));
     }
-}
-
-fn spell_words(text: &str, document: &mut Document) {
-    let Document { words, chars, own_words, own_spaced, .. } = document;
-    for word in words.iter_mut() {
-        word.chars.start = chars.len();
-        chars.extend(text[word.typed.clone()].chars());
-        word.chars.end = chars.len();
-    }
-    *own_spaced = words[..*own_words].last().map_or(0, |last| last.chars.end + *own_words);
 }
 
 #[cfg(test)]
@@ -225,9 +235,21 @@ mod tests {
             prop_assert_eq!(keys(&extractor, &far), keys(&extractor, &near));
         }
 
+        /// A run of spaces is one space, however long, and moves where the windows fall.
+        #[test]
+        fn without_passages_windows_change_no_feature(
+            words in proptest::collection::vec(("([abc好,½\u{301}]|ها|می|ﷺ){1,4}", 1..40_000_usize), 0..30),
+        ) {
+            use Family::*;
+            let families = [Words(1), Words(2), Pairs(8), Chars(5), Letters(7), Opening(6), Closing(6), Length];
+            let by = |passage| Extractor::normalized(Normalizer::Fold1, passage, &families, false);
+            let text = String::from_iter(words.iter().map(|(word, gap)| word.clone() + &" ".repeat(*gap)));
+            prop_assert_eq!(keys(&by(None), &text), keys(&by(Some(usize::MAX)), &text));
+        }
+
         #[test]
         fn passages_hold_every_word_once(text in "([a-c好,]{1,3} |½ |ها |می ){0,40}", limit in 5..9_usize) {
-            let words = |limit| Extractor::normalized(NORMALIZER, limit, &[Family::Words(1)], true);
+            let words = |limit| Extractor::normalized(NORMALIZER, Some(limit), &[Family::Words(1)], true);
             let size = |limit| {
                 let mut chars = 0;
                 words(limit).windows(&text, &mut Document::default(), |passage| chars += passage.chars.len());

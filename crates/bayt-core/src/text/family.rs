@@ -51,7 +51,6 @@ pub(crate) enum Span {
 pub(super) enum Needs {
     Words,
     Chars,
-    Letters,
     Echo,
 }
 
@@ -107,8 +106,11 @@ impl Family {
     pub(super) fn needs(self) -> Needs {
         match self {
             Self::Words(_) | Self::Pairs(_) | Self::Placed => Needs::Words,
-            Self::Chars(_) => Needs::Chars,
-            Self::Letters(_) | Self::Opening(_) | Self::Closing(_) | Self::Length => Needs::Letters,
+            Self::Chars(_)
+            | Self::Letters(_)
+            | Self::Opening(_)
+            | Self::Closing(_)
+            | Self::Length => Needs::Chars,
             Self::Echo | Self::Formed => Needs::Echo,
         }
     }
@@ -128,7 +130,7 @@ impl Family {
     pub(super) fn emit(self, index: usize, document: &Document, sink: &mut impl Sink) {
         let Document { hashes, spaced, letters, words, .. } = document;
         let key = move |hash| self.key(index, hash);
-        let places = (usize::from(document.marked)..).map(|i| Span::Words(i..i + 1));
+        let places = (document.before.words..).map(|i| Span::Words(i..i + 1));
         match self {
             Self::Words(1) => {
                 sink.take(document.word_hashes().iter().map(|&hash| key(hash)).zip(places));
@@ -140,7 +142,7 @@ impl Family {
             }
             Self::Pairs(n) => {
                 // Without this, any short text would hold the pair of the two marks.
-                for distance in 2..=(n + 1).min(words.len()) {
+                for distance in 2..=(n + 1).min(hashes.len().saturating_sub(2)) {
                     let pairs = hashes.iter().zip(&hashes[distance..]).enumerate();
                     sink.take(
                         pairs.map(|(i, (&a, &b))| (key(step(a, b)), Span::Pair(i, i + distance))),
@@ -155,25 +157,25 @@ impl Family {
                 let runs = letters.runs(n).enumerate();
                 sink.take(runs.map(|(i, hash)| (key(hash), Span::Letters(i..i + n))));
             }
-            Self::Opening(longest) => sink.take(
-                (2..=longest)
-                    .step_by(2)
-                    .filter_map(|n| Some((key(letters.runs(n).next()?), Span::Letters(0..n)))),
-            ),
-            Self::Closing(longest) => sink.take((2..=longest).filter_map(|n| {
-                let hash = letters.runs(n).next_back()?;
-                Some((key(hash), Span::Letters(letters.len() - n..letters.len())))
-            })),
-            Self::Length if letters.len() > 0 => {
-                let bins = length_bins(letters.len());
-                let n_words = words.iter().filter(|word| !word.is_punctuation).count().min(40);
-                sink.take(bins.chain([n_words as u64]).map(|bin| (key(bin), Span::Nowhere)));
+            Self::Opening(longest) if letters.dropped == 0 => {
+                let lengths = (1..longest.min(letters.len()) / 2 + 1).map(|half| 2 * half);
+                sink.take(lengths.map(|n| (key(letters.run(0, n)), Span::Letters(0..n))));
+            }
+            Self::Closing(longest) if document.closes => {
+                let all = letters.len();
+                let last = |n| (key(letters.run(all - n, n)), Span::Letters(all - n..all));
+                sink.take((2..longest.min(all) + 1).map(last));
+            }
+            Self::Length if letters.len() > 0 && document.closes => {
+                let [a, b, c, d, e, f] = length_bins(letters.dropped + letters.len());
+                let bins = [a, b, c, d, e, f, document.n_words.min(40) as u64];
+                sink.take(bins.iter().map(|&bin| (key(bin), Span::Nowhere)));
             }
             Self::Echo if letters.len() > 0 => {
                 let (echo, bins) = (document.echo as u64, length_bins(letters.len()));
-                sink.take(bins.map(|bin| (key(step(bin, echo)), Span::Nowhere)));
+                sink.take(bins.iter().map(|&bin| (key(step(bin, echo)), Span::Nowhere)));
             }
-            Self::Length | Self::Echo => {}
+            Self::Opening(_) | Self::Closing(_) | Self::Length | Self::Echo => {}
             Self::Placed => {
                 let per_char = 8.0 / document.chars.len() as f32;
                 let eighths =
@@ -196,11 +198,10 @@ impl Family {
 /// Bins on a log scale, in three widths, each at two offsets. A float's bits are nearly its
 /// logarithm and, unlike `ln`, are the same on every platform.
 #[inline(always)]
-fn length_bins(n_letters: usize) -> impl Iterator<Item = u64> {
+fn length_bins(n_letters: usize) -> [u64; 6] {
     let log = u64::from((n_letters as f32).to_bits());
     [(20, 0), (20, 1), (21, 0), (21, 1), (22, 0), (22, 1)]
-        .into_iter()
-        .map(move |(shift, half)| step((log + (half << shift >> 1)) >> shift, 2 * shift + half))
+        .map(|(shift, half)| step((log + (half << shift >> 1)) >> shift, 2 * shift + half))
 }
 
 impl fmt::Display for Family {

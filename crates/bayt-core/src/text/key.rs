@@ -25,6 +25,12 @@ impl Key {
         self.0.rotate_right(32)
     }
 
+    /// Which of `n` equal shares of all keys, in order, it is in.
+    #[inline(always)]
+    pub fn share(self, n: u64) -> usize {
+        (((self.0 >> 32) * n) >> 32) as usize
+    }
+
     /// The low end of the hash, for tables that use the high end to find a place.
     #[inline(always)]
     pub fn low_bits(self) -> u32 {
@@ -34,6 +40,16 @@ impl Key {
 
 /// 2⁶⁴ over the golden ratio: odd, with no pattern in its bits.
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The powers of [`BASE`], for runs of each length.
+const POWERS: [u64; crate::MAX_NGRAM + 1] = {
+    let (mut powers, mut n) = ([1_u64; _], 1);
+    while n < powers.len() {
+        powers[n] = powers[n - 1].wrapping_mul(BASE);
+        n += 1;
+    }
+    powers
+};
 
 /// Extends a polynomial hash by one symbol.
 #[inline(always)]
@@ -48,9 +64,13 @@ pub(super) fn scramble(hash: u64) -> u64 {
     (hash ^ hash >> 32).wrapping_mul(0x94d0_49bb_1331_11eb)
 }
 
-/// The hash of a normalised word.
-pub(super) fn hash(chars: &[char]) -> u64 {
-    scramble(chars.iter().fold(1, |hash, &c| step(hash, u64::from(c))))
+/// The hash of a normalised word. `also` is shown each symbol, which spares a second loop.
+#[inline(always)]
+pub(super) fn hash(chars: &[char], mut also: impl FnMut(u64)) -> u64 {
+    scramble(chars.iter().fold(1, |hash, &c| {
+        also(c.into());
+        step(hash, c.into())
+    }))
 }
 
 /// The polynomial hash of each run of `n` symbols, each from the one before.
@@ -66,41 +86,53 @@ pub(super) fn runs_of(symbols: &[u64], n: usize) -> impl Iterator<Item = u64> {
 
 /// The polynomial hash of every prefix of a sequence, which gives any run's hash in one multiply.
 #[derive(Default)]
-pub(super) struct Rolling(Vec<u64>);
+pub(super) struct Rolling {
+    /// Those past `len` are only room.
+    prefixes: Vec<u64>,
+    len: usize,
+    last: u64,
+    /// How many symbols came before those that are held.
+    pub dropped: usize,
+}
 
 impl Rolling {
-    pub fn clear(&mut self) {
-        self.0.clear();
-        self.0.push(0);
+    /// Keeps the last `kept` symbols, or starts afresh, and makes room for `more`.
+    #[inline(always)]
+    pub fn renew(&mut self, kept: Option<usize>, more: usize) {
+        let first = self.len.saturating_sub(kept.unwrap_or(0));
+        self.prefixes.resize(self.prefixes.len().max(self.len - first + more + 1), 0);
+        if kept.is_some() {
+            self.prefixes.copy_within(first..=self.len, 0);
+            self.dropped += first;
+        } else {
+            (self.prefixes[0], self.last, self.dropped) = (0, 0, 0);
+        }
+        self.len -= first;
     }
 
     pub fn len(&self) -> usize {
-        self.0.len() - 1
+        self.len
     }
 
     #[inline(always)]
-    pub fn extend(&mut self, symbols: impl IntoIterator<Item = u64>) {
-        let mut hash = self.0[self.len()];
-        self.0.extend(symbols.into_iter().map(|symbol| {
-            hash = step(hash, symbol);
-            hash
-        }));
+    pub fn push(&mut self, symbol: u64) {
+        (self.last, self.len) = (step(self.last, symbol), self.len + 1);
+        self.prefixes[self.len] = self.last;
     }
 
-    /// The hash of one run.
+    /// The hash of `n` symbols from `start` on.
     #[inline(always)]
-    pub fn run(&self, places: std::ops::Range<usize>) -> u64 {
-        let shift = BASE.wrapping_pow(places.len() as u32);
-        self.0[places.end].wrapping_sub(self.0[places.start].wrapping_mul(shift))
+    pub fn run(&self, start: usize, n: usize) -> u64 {
+        self.prefixes[start + n].wrapping_sub(self.prefixes[start].wrapping_mul(POWERS[n]))
     }
 
     /// The hash of each run of `n` symbols.
     #[inline(always)]
-    pub fn runs(&self, n: usize) -> impl DoubleEndedIterator<Item = u64> {
-        let shift = BASE.wrapping_pow(n as u32);
-        let ends = self.0.get(n..).unwrap_or_default();
+    pub fn runs(&self, n: usize) -> impl Iterator<Item = u64> {
+        let shift = POWERS[n];
+        let ends = self.prefixes.get(n..=self.len).unwrap_or_default();
         ends.iter()
-            .zip(&self.0)
+            .zip(&self.prefixes)
             .map(move |(end, start)| end.wrapping_sub(start.wrapping_mul(shift)))
     }
 }
@@ -117,8 +149,8 @@ mod tests {
         #[test]
         fn rolling_agrees_with_hashing_each_run(symbols: Vec<u64>, n in 1..9_usize) {
             let mut rolling = Rolling::default();
-            rolling.clear();
-            rolling.extend(symbols.iter().copied());
+            rolling.renew(None, symbols.len());
+            symbols.iter().for_each(|&symbol| rolling.push(symbol));
             let plain = symbols.windows(n).map(|run| run.iter().copied().fold(0, step));
             prop_assert!(rolling.runs(n).eq(plain.clone()));
             prop_assert!(runs_of(&symbols, n).eq(plain));

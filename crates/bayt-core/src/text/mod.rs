@@ -27,6 +27,8 @@ pub(crate) use split::is_space;
 pub(crate) const NORMALIZER: Normalizer = Normalizer::Fold2;
 /// The words and marks in one passage of a new model: about 250 words of prose.
 pub(crate) const PASSAGE: usize = 300;
+/// The most bytes that wait for the end of a word, where memory would grow with them.
+const LONGEST_RUN: usize = 2 << 20;
 
 /// A hash that is the same for texts that the default model cannot tell apart: those that differ
 /// only in case, spacing, Unicode form, or the ways to type a Persian word.

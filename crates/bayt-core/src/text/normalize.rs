@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use unicode_normalization::char::canonical_combining_class;
 
-use super::Word;
 use super::fold::{self, Role};
+use super::{LONGEST_RUN, Word};
 
 /// A way to cut text into normalised words. A model names the one that it was trained with, so
 /// none ever changes: a better one is added beside them.
@@ -57,12 +57,52 @@ pub(super) fn words(
     cutter.close(end);
     // One typed character can fold to several words, which stay together.
     let apart = |&at: &usize| words[at - 1].typed.start < words[at].typed.start;
-    if let Some(at) = (limit..words.len()).find(apart) {
-        end = words[at].typed.start;
-        chars.truncate(words[at].chars.start);
-        words.truncate(at);
-        words[at - 1].typed.end = words[at - 1].typed.end.min(end);
+    (limit..words.len()).find(apart).map_or(end, |at| cut_before(at, words, chars))
+}
+
+/// Like [`words`], but stops where starting afresh changes no word, after some thousands of them.
+/// Only [`LONGEST_RUN`] bytes with no such place are cut regardless.
+pub(super) fn words_to_a_seam(
+    normalizer: Normalizer,
+    text: &str,
+    words: &mut Vec<Word>,
+    chars: &mut Vec<char>,
+) -> usize {
+    let mut end = 0;
+    for length in [LONGEST_RUN / 32, LONGEST_RUN] {
+        words.clear();
+        chars.clear();
+        end = self::words(
+            normalizer,
+            &text[..text.ceil_char_boundary(length)],
+            usize::MAX,
+            words,
+            chars,
+        );
+        if end == text.len() {
+            break;
+        }
+        // A character that folds to several could have ended the word before, too.
+        let is_seam = |&at: &usize| {
+            let first = text[words[at].typed.start..].chars().next();
+            let folded = first.and_then(|c| fold::cached(normalizer, c));
+            words[at - 1].typed.end < words[at].typed.start
+                || folded.is_some_and(|own| own.count() == 1)
+        };
+        // The last word may be unfinished.
+        if let Some(at) = (1..words.len().saturating_sub(1)).rfind(is_seam) {
+            return cut_before(at, words, chars);
+        }
     }
+    end
+}
+
+/// Drops the words from number `at` on, and returns where they began.
+fn cut_before(at: usize, words: &mut Vec<Word>, chars: &mut Vec<char>) -> usize {
+    let end = words[at].typed.start;
+    chars.truncate(words[at].chars.start);
+    words.truncate(at);
+    words[at - 1].typed.end = words[at - 1].typed.end.min(end);
     end
 }
 

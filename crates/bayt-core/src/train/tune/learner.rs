@@ -8,7 +8,7 @@ use super::signals::Signals;
 use super::works::Work;
 use crate::error::Result;
 use crate::format::index::{Index, OwnedIndex};
-use crate::prefetch::prefetch;
+use crate::hints::prefetch;
 use crate::text::{Document, Family, Key};
 use crate::train::count::{Cell, Counter, Tally, Worker, total};
 

@@ -92,7 +92,7 @@ pub(super) fn weigh(probes: Vec<&Probe>) -> Vec<Weighted<'_>> {
 /// The start of `text` that holds at most `limit` words.
 fn first_words<'t>(text: &'t str, limit: usize, document: &mut Document) -> &'t str {
     let mut first = None;
-    Extractor::normalized(NORMALIZER, limit, &[], false).windows(text, document, |window| {
+    Extractor::normalized(NORMALIZER, Some(limit), &[], false).windows(text, document, |window| {
         first.get_or_insert(&text[window.window.clone()]);
     });
     first.unwrap_or_default()

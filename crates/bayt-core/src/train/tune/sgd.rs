@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use crate::aligned::Aligned;
-use crate::prefetch::prefetch;
+use crate::hints::prefetch;
 
 /// A passage, as the numbers of those of its features that are weighed.
 pub(super) struct Example {

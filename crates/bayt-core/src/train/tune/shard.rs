@@ -127,7 +127,8 @@ impl Shard {
         self.overflow.merge(records, numbers)?;
         self.sample.cutoff = self.sample.cutoff.into_iter().chain(shard.cutoff).min();
         let (mut rest, mut document) = (Cursor(sample), Document::default());
-        let extractor = Extractor::normalized(text::NORMALIZER, 2 * text::PASSAGE, &[], false);
+        let extractor =
+            Extractor::normalized(text::NORMALIZER, Some(2 * text::PASSAGE), &[], false);
         while let Some(passage) = v2::Passage::read(&mut rest) {
             extractor.windows(passage.text, &mut document, |_| {});
             let label = numbers[usize::from(passage.label)] as u16;
@@ -215,7 +216,7 @@ impl Sample {
         document: &mut Document,
         pieces: &mut Vec<Passage>,
     ) {
-        let extractor = Extractor::normalized(text::NORMALIZER, limit, &[], false);
+        let extractor = Extractor::normalized(text::NORMALIZER, Some(limit), &[], false);
         extractor.windows(self.text(passage), document, |piece| {
             let Measures { size, n_words, fingerprint, sketch } = Measures::of(piece);
             let (start, bytes) = (passage.start + piece.window.start, piece.window.len() as u32);

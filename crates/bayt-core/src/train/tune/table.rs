@@ -130,7 +130,7 @@ fn part(learner: &Learner, stack: &Stack, partition: &Partition) -> (Part, Vec<f
             let moved = all.iter().map(|weight| weight - nearest.unwrap_or(0.0)).enumerate();
             row.extend(moved.filter(|&(_, weight)| weight != 0.0));
         }
-        part.push(key, &row, n_labels);
+        part.push(key, all_seen, &row, n_labels);
     }
     (part, on_others)
 }
