@@ -14,9 +14,10 @@ const START_BYTES: u64 = 64;
 /// How the tables that can hold texts begin: those of `predict` and of `compare`.
 const RESULTS: [[&str; 2]; 2] = [["id", "label"], ["id", "a"]];
 
-/// Fails unless a file at `path` is a model or a shard, whole or damaged.
+/// Fails unless a file at `path` is a model or a shard, whole or damaged, or is named as one.
 pub fn only_a_model(path: &Path) -> Result<()> {
-    refuse(path, start(path)?.is_some_and(|start| !is_model(start)), "is not a bayt model")
+    let precious = !has_extension(path, "bayt") && start(path)?.is_some_and(|own| !is_model(own));
+    refuse(path, precious, "is not a bayt model")
 }
 
 /// Fails if a file at `path` is a model or a shard.
@@ -27,7 +28,9 @@ pub fn no_model(path: &Path) -> Result<()> {
 /// Fails if a file at `path` is a model, or has texts and is not an earlier result.
 pub fn no_model_or_texts(path: &Path) -> Result<()> {
     no_model(path)?;
-    let is_page = |start: &[u8]| start.to_ascii_lowercase().starts_with(b"<!doctype html");
+    let is_page = |start: &[u8]| {
+        has_extension(path, "html") || start.to_ascii_lowercase().starts_with(b"<!doctype html")
+    };
     let precious = start(path)?.is_some_and(|start| !is_page(&start) && has_own_texts(path));
     refuse(path, precious, "holds texts")
 }
@@ -50,6 +53,10 @@ fn start(path: &Path) -> Result<Option<Vec<u8>>> {
     let read = |file: File| file.take(START_BYTES).read_to_end(&mut start);
     let length = File::open(path).and_then(read).with_context(|| path.display().to_string())?;
     Ok((length > 0).then_some(start))
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
 }
 
 fn is_model(start: Vec<u8>) -> bool {

@@ -63,6 +63,21 @@ fn ten_times_the_words_do_not_win() {
     }
 }
 
+/// The authors write alike, so only the prior can part them.
+#[test]
+fn among_hundreds_of_poems_more_lines_do_not_win() {
+    let share = |n_works: [usize; 2], n_rows: [usize; 2]| {
+        let mut poems = Works::new(0..1, 0..n_works[1], n_rows[1], 8);
+        poems.rows.iter_mut().for_each(|(_, label)| *label = "a1".into());
+        let model = poems.and(Works::new(0..1, 2000..2000 + n_works[0], n_rows[0], 8));
+        let (model, test) = (model.train(&Settings::auto()), new_works(1, 1000, 8));
+        test.iter().map(|(text, _)| model.predict(text).probabilities()[0]).sum::<f64>() / 1000.0
+    };
+    // Ten times the lines in as many poems, and then in a third as many.
+    assert_close(&[share([300, 300], [30, 3]), share([100, 300], [90, 3])], &[0.5; 2], 0.05);
+    assert_close(&[share([450, 150], [8, 8])], &[0.75], 0.05);
+}
+
 #[test]
 fn a_licence_at_the_end_of_one_authors_works_decides_nothing() {
     let licence = text(77, 0, 1500);

@@ -1,6 +1,7 @@
 //! What the probes of each length say about how sure to be.
 
 use super::newton::{Block, Fit, GaussianPrior, Row};
+use super::plan::MIN_PROBES;
 use super::probes::{Kind, Probe, Weighted, weigh};
 use super::typicality;
 use crate::format::v2::{Knot, LEVELS, Traits};
@@ -15,7 +16,6 @@ pub(super) struct Calibration {
 
 /// A knot stands for lengths within this factor, or more if that gives it too few probes.
 const BIN_RATIO: f64 = 2.0;
-const MIN_PROBES: usize = 40;
 const BENDS: [f64; 6] = [0.0, 0.2, 0.5, 1.0, 2.0, 4.0];
 
 impl Calibration {

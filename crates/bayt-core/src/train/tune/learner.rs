@@ -14,6 +14,8 @@ use crate::train::count::{Cell, Counter, Tally, Worker, total};
 
 pub(super) struct Learner {
     pub tally: Tally,
+    /// The sum of each label's counts.
+    pub tokens: Vec<u64>,
     /// The share of a new text's features that it can be expected not to know.
     pub novelty: f64,
     pub evidence: Evidence,
@@ -72,27 +74,27 @@ impl Learner {
         }
         let (mut tally, spread) =
             (counter.finish()?.0, Spread::new(all, job.labels.len(), plan.steady_across_labels));
-        let sightings =
-            |tally: &Tally| tally.tokens(job.labels.len(), |_| true).iter().sum::<u64>() as f64;
-        let n_seen = sightings(&tally).max(1.0);
+        let by_label = |tally: &Tally| tally.tokens(job.labels.len(), |_| true);
+        let (tokens, n_cells) = (by_label(&tally), tally.n_cells());
+        let n_seen = tokens.iter().sum::<u64>().max(1);
         if plan.min_count > 1 {
             tally.retain(|_, cells| total(cells) >= plan.min_count);
         }
         if plan.by_frequency {
             tally.keep_best(plan.max_features, |_, cells| total(cells));
         } else if tally.n_cells() > plan.max_features {
-            let tokens = tally.tokens(job.labels.len(), |_| true);
-            let all = tokens.iter().sum::<u64>() as f32;
-            let shares = Vec::from_iter(tokens.iter().map(|&tokens| tokens as f32 / all));
+            let shares = Vec::from_iter(tokens.iter().map(|&tokens| tokens as f32 / n_seen as f32));
             tally.keep_best(plan.max_features, |_, cells| {
                 information(cells, &spread, &shares).to_bits().into()
             });
         }
+        let tokens = if tally.n_cells() < n_cells { by_label(&tally) } else { tokens };
         // Absolute discounting: a feature turns up in new text about ¾ of a time less than it did.
-        let novelty = 1.0 - (sightings(&tally) - 0.75 * tally.n_features() as f64) / n_seen;
+        let n_known = tokens.iter().sum::<u64>() as f64 - 0.75 * tally.n_features() as f64;
+        let novelty = 1.0 - n_known / n_seen as f64;
         let evidence =
             Evidence::new(&tally, spread, plan.families.len(), job.settings.alpha as f32);
-        Ok(Self { tally, novelty, evidence, regression: None })
+        Ok(Self { tally, tokens, novelty, evidence, regression: None })
     }
 
     /// Where each feature's cells start in the tally.

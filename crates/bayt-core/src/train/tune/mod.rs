@@ -16,6 +16,7 @@ mod learner;
 mod newton;
 mod plan;
 mod prepare;
+mod priors;
 mod probes;
 mod regression;
 mod report;

@@ -2,6 +2,8 @@
 //!
 //! Sizes are in normalised characters, so that no script and no way of typing is favoured.
 
+use std::ops::Range;
+
 use super::sgd::Sgd;
 use super::works::Work;
 use crate::format::v2::Features;
@@ -34,12 +36,17 @@ pub(super) struct Plan {
     /// The most held-out passages of one fold to fit the stack to, and to make probes from.
     pub n_stacked: usize,
     pub n_probed: usize,
+    /// Whether the stack is fitted to labels with one work too, whose passages flatter its subject.
+    pub stack_untested: bool,
     /// Whether each label gets a fitted bias.
     pub biases: bool,
+    /// Whether the works are mostly single rows, which may lean on one another unseen.
+    pub lone_rows: bool,
     /// Whether the number of works limits how sure a verdict may be.
     pub few_works: bool,
-    /// From 0 to 1: how far a single text's prior follows the labels' rows, rather than their works.
-    pub rows_in_prior: f64,
+    /// From 0 to 1: how far the rows are short ones, from so many works that their number and
+    /// their length are habits of genre.
+    pub many_small_works: f64,
 }
 
 pub(super) struct RegressionPlan {
@@ -47,6 +54,12 @@ pub(super) struct RegressionPlan {
     pub passes: f64,
     /// The learning rate at the start. It falls evenly to nothing.
     pub rate: f32,
+    /// The log odds by which a passage's label must lead before it stops teaching.
+    pub margin: f32,
+    /// The power of a feature's unevenness among the labels that its freedom follows.
+    pub unevenness: f32,
+    /// Whether a family with more occurrences than the words is held to their say.
+    pub even_families: bool,
     pub max_features: usize,
     /// Whether examples are kept between passes, or read again.
     pub keep_examples: bool,
@@ -55,15 +68,36 @@ pub(super) struct RegressionPlan {
 /// The sample's budget.
 pub(super) const SAMPLE_SIZE: usize = 80_000_000;
 pub(super) const MAX_FOLDS: usize = 5;
-/// How much text is read to tell whether groups matter.
+/// How much text is read to tell whether groups matter, and from how many works at least.
 pub(super) const GROUP_TEST_SIZE: usize = 1_500_000;
+pub(super) const GROUP_TEST_WORKS: usize = 1000;
+/// The fewest words seen twice from which that can be told.
+pub(super) const GROUP_TEST_WORDS: usize = 100;
+/// About how much text is searched for the spellings of the telling words.
+pub(super) const SPELLING_SIZE: usize = 3_000_000;
 /// Passages of this many words on average are prose to be read in bulk, not lines with a form.
 pub(super) const PROSE_WORDS: usize = 100;
 /// A work of this many passages of prose is a book or an essay, not a note.
 pub(super) const LONG_WORK: usize = 8;
+/// A label with this many short rows comes as lines.
+pub(super) const MANY_LINES: usize = 50;
 /// About how much text is counted at a time, and the most of one work that is counted as one.
 pub(super) const BATCH_SIZE: usize = 1 << 20;
 pub(super) const STINT_SIZE: usize = 2 << 20;
+/// The regression leaves features seen fewer times than this to the counts.
+pub(super) const REGRESSION_MIN_COUNT: u64 = 2;
+/// Passages of one work say much the same, so the stack takes about this many before other works'.
+pub(super) const STACKED_PER_WORK: usize = 24;
+/// The held-out passages that fully free the stack's shared weights, and those of each family.
+pub(super) const TESTS_FOR_SHARED_WEIGHTS: f64 = 100.0;
+pub(super) const TESTS_FOR_FAMILY_WEIGHTS: f64 = 1000.0;
+/// A label with fewer works than this is held closer to no bias.
+pub(super) const WORKS_FOR_A_BIAS: f64 = 50.0;
+/// With about this many works, what is measured of one label starts to be believed.
+pub(super) const WORKS_TO_BELIEVE: f64 = 20.0;
+/// The fewest probes behind a knot, and the fewest works behind a promise of accuracy.
+pub(super) const MIN_PROBES: usize = 40;
+pub(super) const WORKS_FOR_A_PROMISE: usize = 4;
 
 /// The families of any corpus. Prose takes only the first three, and `style` only the first.
 const LEAN: [Family; 6] = [Words(1), Words(2), Chars(4), Closing(5), Length, Echo];
@@ -74,8 +108,8 @@ const MORE: [(Family, usize); 7] = [
     (Formed, 16_000_000),
     (Pairs(3), 12_000_000),
     (Letters(7), 8_000_000),
-    (Chars(3), 6_000_000),
-    (Letters(5), 4_000_000),
+    (Chars(2), 6_000_000),
+    (Chars(5), 4_000_000),
     (Opening(6), 4_000_000),
 ];
 /// The middle of the range, 200 to 1,000, that stylometry usually takes.
@@ -92,6 +126,16 @@ const ENOUGH_TESTS: usize = 16_000;
 const MAX_REGRESSION_WORK: f64 = 7.5e9;
 const MAX_REGRESSION_WEIGHTS: usize = 12_000_000;
 const CACHED_REGRESSION_WEIGHTS: usize = 5_000_000;
+const KEPT_EXAMPLES_SIZE: usize = 16_000_000;
+/// With this many labels that have whole works to hold out, the stack needs no others.
+const ENOUGH_LABELS: usize = 4;
+/// With more labels, each has too few held-out passages to earn a bias.
+const MAX_BIASES: usize = 128;
+/// Works are single rows if they average fewer passages than this.
+const LONE_PASSAGES: usize = 4;
+const FEW_WORKS: usize = 2000;
+/// Between these numbers of works a label, they go from few to many.
+const MANY_WORKS: Range<f64> = 20.0..100.0;
 /// The most signals to hold, over all passages and labels.
 const MAX_SIGNALS: usize = 16_000_000;
 
@@ -139,6 +183,7 @@ impl Plan {
 
         let mut n_works = vec![0; n_labels];
         works.iter().for_each(|work| n_works[work.label()] += 1);
+        let n_tested = n_works.iter().filter(|&&n| n > 1).count();
         let most_works = n_works.into_iter().max().filter(|&most| most > 1).unwrap_or(MAX_FOLDS);
         let n_parts = (n_passages / ENOUGH_TESTS).max(MAX_FOLDS).min(most_works);
         let refit = n_parts <= 2 * MAX_FOLDS;
@@ -148,22 +193,10 @@ impl Plan {
             _ => 1,
         };
 
-        let (stride, n_learners) = (Sgd::stride(n_labels), n_folds + usize::from(refit));
-        let work = (size * stride * n_learners + 1) as f64;
-        let at_least = if work < 4.0 * MAX_REGRESSION_WORK { 1.0 } else { 0.0 };
-        let (passes, weights) = match refit {
-            true => (5.0, MAX_REGRESSION_WEIGHTS / n_learners.div_ceil(2)),
-            // So many passages teach nearly all at the first sight.
-            false => (1.5, CACHED_REGRESSION_WEIGHTS),
-        };
-        let passes = (MAX_REGRESSION_WORK / work).floor().clamp(at_least, passes);
-        let regression = RegressionPlan {
-            passes,
-            // The evidence in a long passage is spread thin, and needs longer steps.
-            rate: 5.6 * ((mean_words as f32 / 20.0).max(1.0) / passes.max(1.0) as f32).sqrt(),
-            max_features: weights / stride,
-            keep_examples: refit && size < 16_000_000,
-        };
+        let n_learners = n_folds + usize::from(refit);
+        let regression = RegressionPlan::new(size, mean_words, n_labels, n_learners, refit, style);
+        let works_a_label = works.len() as f64 / n_labels as f64;
+        let many = (works_a_label - MANY_WORKS.start) / (MANY_WORKS.end - MANY_WORKS.start);
         let enough = |words: usize| (words / mean_words.max(1)).min(24_000);
         let n_signals = 4 * (families.len() + 1);
         Self {
@@ -179,15 +212,44 @@ impl Plan {
             regression,
             n_stacked: (MAX_SIGNALS / (n_labels * n_signals)).min(enough(600_000)) / n_folds + 1,
             n_probed: (2_000_000 / n_labels).min(enough(1_500_000)) / n_folds + 1,
-            // With more labels, each has too few held-out passages to earn one.
-            biases: n_labels <= 128,
-            few_works: works.len() < 2000,
-            rows_in_prior: if prose {
-                0.0
-            } else {
-                ((works.len() as f64 - 200.0) / 600.0).clamp(0.0, 1.0)
-            },
+            stack_untested: n_tested < ENOUGH_LABELS,
+            biases: n_labels <= MAX_BIASES,
+            lone_rows: n_given < LONE_PASSAGES * works.len(),
+            few_works: works.len() < FEW_WORKS,
+            many_small_works: if prose { 0.0 } else { many.clamp(0.0, 1.0) },
             families,
+        }
+    }
+}
+
+impl RegressionPlan {
+    fn new(
+        size: usize,
+        mean_words: usize,
+        n_labels: usize,
+        n_learners: usize,
+        refit: bool,
+        style: bool,
+    ) -> Self {
+        let (stride, prose) = (Sgd::stride(n_labels), mean_words >= PROSE_WORDS);
+        let work = (size * stride * n_learners + 1) as f64;
+        let at_least = if work < 4.0 * MAX_REGRESSION_WORK { 1.0 } else { 0.0 };
+        let (passes, weights) = match refit {
+            true => (5.0, MAX_REGRESSION_WEIGHTS / n_learners.div_ceil(2)),
+            // So many passages teach nearly all at the first sight.
+            false => (1.5, CACHED_REGRESSION_WEIGHTS),
+        };
+        let passes = (MAX_REGRESSION_WORK / work).floor().clamp(at_least, passes);
+        Self {
+            passes,
+            // The evidence in a long passage is spread thin, and needs longer steps.
+            rate: 5.6 * ((mean_words as f32 / 20.0).max(1.0) / passes.max(1.0) as f32).sqrt(),
+            // With all their features, long passages are soon told apart, by whatever came first.
+            margin: if prose && !style { 2.0 } else { 0.0 },
+            unevenness: if prose || style { 0.5 } else { 1.0 },
+            even_families: prose,
+            max_features: weights / stride,
+            keep_examples: refit && size < KEPT_EXAMPLES_SIZE,
         }
     }
 }

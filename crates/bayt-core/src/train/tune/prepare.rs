@@ -82,8 +82,9 @@ fn match_lengths(sample: &mut Sample, n_labels: usize) {
         words[label] >= PROSE_WORDS * passages[label]
             && passages[label] >= LONG_WORK * works[label].max(1)
     };
-    let in_lines =
-        |label: usize| 2 * words[label] < PROSE_WORDS * passages[label] && passages[label] >= 50;
+    let in_lines = |label: usize| {
+        2 * words[label] < PROSE_WORDS * passages[label] && passages[label] >= plan::MANY_LINES
+    };
     if !(0..n_labels).any(in_books) || !(0..n_labels).any(in_lines) {
         return;
     }
@@ -113,7 +114,7 @@ fn groups_are_arbitrary(sample: &Sample, n_labels: usize) -> bool {
     let size: usize = works.iter().map(Work::size).sum();
     let thinning = (size / plan::GROUP_TEST_SIZE).max(1);
     // Many works are thinned by taking fewer of them, and few by taking less of each.
-    works.truncate((works.len() / thinning).max(1000));
+    works.truncate((works.len() / thinning).max(plan::GROUP_TEST_WORKS));
     let quota = plan::GROUP_TEST_SIZE / works.len().max(1);
     for work in &mut works {
         let mean_size = (work.size() / work.passages.len()).max(1);
@@ -154,5 +155,5 @@ fn groups_are_arbitrary(sample: &Sample, n_labels: usize) -> bool {
     let n = kappas.len() as f64;
     let mean = kappas.iter().sum::<f64>() / n;
     let error = kappas.iter().map(|kappa| (kappa - mean).powi(2)).sum::<f64>().sqrt() / n;
-    n >= 100.0 && mean + 2.0 * error < ARBITRARY_KAPPA
+    kappas.len() >= plan::GROUP_TEST_WORDS && mean + 2.0 * error < ARBITRARY_KAPPA
 }

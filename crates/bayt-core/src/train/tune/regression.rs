@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Job;
 use super::evidence::Evidence;
+use super::plan::{REGRESSION_MIN_COUNT as MIN_COUNT, RegressionPlan};
 use super::sgd::{Example, Sgd};
 use super::shard::Passage;
 use super::works::Work;
@@ -26,8 +27,6 @@ pub(super) struct Regression {
     sgd: Sgd,
 }
 
-/// A feature must occur this often. Rarer ones are better left to the counts.
-const MIN_COUNT: u64 = 3;
 /// The passages are turned into examples in this many blocks.
 const BLOCKS: usize = 64;
 
@@ -52,7 +51,8 @@ impl Regression {
         let mut counts = vec![0.5_f32; n_labels];
         passages.iter().for_each(|passage| counts[usize::from(passage.label)] += 1.0);
         let offsets = Vec::from_iter(counts.iter().map(|count| count.ln()));
-        let mut sgd = Sgd::new(freedoms(&features, evidence, passages.len()), offsets);
+        let mut sgd =
+            Sgd::new(freedoms(plan, &features, evidence, passages.len()), offsets, plan.margin);
         drop(features);
 
         let blocks = Vec::from_iter(passages.chunks(passages.len() / BLOCKS + 1));
@@ -129,11 +129,21 @@ fn frequent<'a>(tally: &'a Tally, evidence: &Evidence, limit: usize) -> Vec<(Key
 }
 
 /// How freely each feature's weights move: by how unevenly the labels use it, as in Wang and
-/// Manning's NBSVM; by its inverse document frequency; and by how steady it is. They average one
-/// over all occurrences, so that one rate suits any corpus.
-fn freedoms(features: &[(Key, &[Cell])], evidence: &Evidence, n_passages: usize) -> Vec<f32> {
+/// Manning's NBSVM; by its inverse document frequency; by how steady it is; and by its family's say.
+/// They average one over all occurrences, so that one rate suits any corpus.
+fn freedoms(
+    plan: &RegressionPlan,
+    features: &[(Key, &[Cell])],
+    evidence: &Evidence,
+    n_passages: usize,
+) -> Vec<f32> {
     let gains = Vec::from_iter(evidence.log_sizes.iter().map(|size| (-size).exp()));
-    let freedom = |cells: &[Cell]| {
+    let mut sizes = [1.0; Key::MAX_FAMILIES];
+    for (key, cells) in features.iter().filter(|_| plan.even_families) {
+        sizes[key.family()] += total(cells) as f64;
+    }
+    let says = sizes.map(|size| (sizes[0] / size).min(1.0) as f32);
+    let freedom = |&(key, cells): &(Key, &[Cell])| {
         let logs = cells
             .iter()
             .map(|&cell| (1.0 + evidence.spread.count(cell) * gains[cell.label()]).ln());
@@ -141,11 +151,12 @@ fn freedoms(features: &[(Key, &[Cell])], evidence: &Evidence, n_passages: usize)
             logs.fold((0.0, 0.0), |(sum, squares), log| (sum + log, squares + log * log));
         let deviation = (squares - sum * sum / gains.len() as f32).max(0.0).sqrt();
         let idf = 1.0 + (n_passages as f32 / total(cells) as f32).ln().max(0.0);
-        deviation.sqrt() * idf
+        says[key.family()]
+            * deviation.powf(plan.unevenness)
+            * idf
+            * evidence.spread.steadiness(cells)
     };
-    let mut freedoms = Vec::from_iter(
-        features.iter().map(|(_, cells)| freedom(cells) * evidence.spread.steadiness(cells)),
-    );
+    let mut freedoms = Vec::from_iter(features.iter().map(freedom));
     let seen = || features.iter().map(|(_, cells)| total(cells) as f64);
     let weighted: f64 =
         seen().zip(&freedoms).map(|(seen, &freedom)| seen * f64::from(freedom)).sum();

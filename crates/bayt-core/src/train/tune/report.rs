@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::Job;
+use super::plan::WORKS_FOR_A_PROMISE;
 use super::prepare::Preparation;
+use super::priors;
 use super::probes::{Kind, Probe};
 use super::stack::Stack;
 use super::transfer::Leads;
@@ -15,9 +17,9 @@ use crate::predict::{CHOICES, Sums, best};
 /// An untested label's new works may keep less of its lead than calibration expects, and a promise
 /// should err low.
 const CAUTION: f64 = 0.25;
-const MIN_WORKS: usize = 4;
 
-/// The held-out accuracy on texts about as long as the rows, less its standard error.
+/// The held-out accuracy on texts about as long as the rows, less its standard error. Lone rows may
+/// share sources that no group names, so theirs is taken to be twice what it seems.
 pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> Option<f64> {
     let n_rows: u64 = job.labels.iter().map(|label| label.rows).sum();
     let per_row = job.sample.passages.len() / n_rows as usize;
@@ -32,7 +34,8 @@ pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> O
         *own = length(probe).max(*own);
     });
 
-    let priors = job.settings.priors.shares(job.n_works.iter().copied());
+    let biased = priors::of_works(job).into_iter().zip(priors::text_biases(job));
+    let bases = Vec::from_iter(biased.map(|(prior, bias)| prior.ln() + bias));
     // Each work's probes, and how many of them are right.
     let mut works = BTreeMap::<u64, (f64, f64)>::new();
     for probe in probes
@@ -45,9 +48,8 @@ pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> O
         }
         let Sums { weights, n_features, known } = &probe.sums;
         let scale = if *known == 0 { 0.0 } else { (*n_features as f64).sqrt().recip() };
-        let scores = Vec::from_iter(
-            weights.iter().zip(&priors).map(|(sum, prior)| prior.ln() + scale * sum),
-        );
+        let scores =
+            Vec::from_iter(weights.iter().zip(&bases).map(|(sum, base)| base + scale * sum));
         let (all, right) = works.entry(probe.work).or_default();
         (*all, *right) = (*all + 1.0, *right + f64::from(best(&scores) == probe.label));
     }
@@ -61,12 +63,13 @@ pub(super) fn expected_accuracy(job: &Job, probes: &[Probe], leads: &Leads) -> O
     let error =
         works.values().map(|(all, right)| (right - accuracy * all).powi(2)).sum::<f64>().sqrt()
             / all;
+    let error = if job.plan.lone_rows { 2.0 * error } else { error };
     // A label with a single passage gives no probe, and is not counted on.
     let mut tested = vec![false; job.labels.len()];
     probes.iter().for_each(|probe| tested[probe.label] = true);
     let lone = job.untested.iter().filter(|&&label| !tested[label]).count() as f64;
     let share = 1.0 - lone / job.n_works.iter().sum::<f64>();
-    (works.len() >= 2 + MIN_WORKS).then(|| (share * (accuracy - error)).max(0.0))
+    (works.len() >= 2 + WORKS_FOR_A_PROMISE).then(|| (share * (accuracy - error)).max(0.0))
 }
 
 /// The plan, as names and values.

@@ -23,6 +23,8 @@ pub(super) struct Sgd {
     freedoms: Vec<f32>,
     /// The labels' log priors among the examples, so that the weights need not learn them.
     offsets: Vec<f32>,
+    /// What the true label's score is lowered by in training: the softmax-margin loss.
+    margin: f32,
 }
 
 /// The vector widths for few labels and for many.
@@ -34,7 +36,7 @@ impl Sgd {
         n_labels.next_multiple_of(if n_labels <= 2 * NARROW { NARROW } else { WIDE })
     }
 
-    pub fn new(freedoms: Vec<f32>, offsets: Vec<f32>) -> Self {
+    pub fn new(freedoms: Vec<f32>, offsets: Vec<f32>, margin: f32) -> Self {
         let (n_labels, stride) = (offsets.len(), Self::stride(offsets.len()));
         Self {
             n_labels,
@@ -42,6 +44,7 @@ impl Sgd {
             weights: Aligned::zeroed(freedoms.len() * stride),
             freedoms,
             offsets,
+            margin,
         }
     }
 
@@ -105,6 +108,7 @@ fn descend<const N: usize>(sgd: &mut Sgd, examples: &[Example], from: f32, to: f
             .iter_mut()
             .zip(&sgd.offsets)
             .for_each(|(sum, offset)| *sum = *sum * example.scale + offset);
+        gradient[example.label] -= sgd.margin;
         let top = gradient.iter().copied().fold(f32::MIN, f32::max);
         gradient.iter_mut().for_each(|score| *score = (*score - top).max(-30.0).exp());
         let total: f32 = gradient.iter().sum();
@@ -141,14 +145,16 @@ mod tests {
                 scale: 0.5,
                 label: i as usize * 5 % n_labels,
             }));
-            let mut sgd = Sgd::new(vec![1.0; 10], vec![0.0; n_labels]);
+            let mut sgd = Sgd::new(vec![1.0; 10], vec![0.0; n_labels], 1.0);
             sgd.train(&examples, 0.5, 0.5);
 
             let mut plain = vec![vec![0.0_f32; n_labels]; 10];
             for Example { features, label, .. } in &examples {
                 let score =
                     |c: usize| features.iter().map(|&f| plain[f as usize][c] / 2.0).sum::<f32>();
-                let odds = Vec::from_iter((0..n_labels).map(|c| score(c).exp()));
+                let odds = Vec::from_iter(
+                    (0..n_labels).map(|c| (score(c) - f32::from(c == *label)).exp()),
+                );
                 for (c, p) in odds.iter().map(|own| own / odds.iter().sum::<f32>()).enumerate() {
                     let gradient = p - f32::from(c == *label);
                     features.iter().for_each(|&f| plain[f as usize][c] -= 0.5 * gradient / 2.0);

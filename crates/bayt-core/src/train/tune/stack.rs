@@ -3,6 +3,9 @@
 use super::Job;
 use super::fold::Fold;
 use super::newton::{Block, Fit, GaussianPrior, Row};
+use super::plan::{
+    STACKED_PER_WORK, TESTS_FOR_FAMILY_WEIGHTS, TESTS_FOR_SHARED_WEIGHTS, WORKS_FOR_A_BIAS,
+};
 use super::signals::{Signals, Trust};
 use super::works;
 use crate::parallel;
@@ -16,13 +19,6 @@ pub(super) struct Stack {
     /// See [`Fit::shrinkage`].
     pub shrinkage: f64,
 }
-
-/// Passages of one work say much the same, so the budget is spread over works.
-const PASSAGES_PER_WORK: usize = 24;
-/// A label with fewer works than this is held closer to no bias.
-const WORKS_FOR_A_BIAS: f64 = 50.0;
-/// With this many labels that have whole works to hold out, the others are not needed.
-const ENOUGH_LABELS: usize = 4;
 
 impl Stack {
     pub fn fit(job: &Job, folds: &[Fold]) -> Self {
@@ -71,13 +67,14 @@ fn priors(job: &Job, n_tested: f64) -> Signals<GaussianPrior> {
         mean,
         deviation: (deviation * (n_tested / enough).min(1.0)).max(GaussianPrior::ZERO.deviation),
     };
-    let mut priors = Signals::all(near(0.0, 1.0, 1000.0), job.plan.families.len());
+    let mut priors =
+        Signals::all(near(0.0, 1.0, TESTS_FOR_FAMILY_WEIGHTS), job.plan.families.len());
     // A word is a better witness than any of the overlapping n-grams that spell it.
-    let word = near(0.5, 1.0, 1000.0);
+    let word = near(0.5, 1.0, TESTS_FOR_FAMILY_WEIGHTS);
     priors.families[0] = Trust { rare: word, middling: word, common: word, ..priors.families[0] };
-    priors.naive_bayes = near(0.2, 0.3, 100.0);
-    priors.size = near(0.0, 0.1, 100.0);
-    priors.regression = near(0.0, 1.0, 100.0);
+    priors.naive_bayes = near(0.2, 0.3, TESTS_FOR_SHARED_WEIGHTS);
+    priors.size = near(0.0, 0.1, TESTS_FOR_SHARED_WEIGHTS);
+    priors.regression = near(0.0, 1.0, TESTS_FOR_SHARED_WEIGHTS);
     priors
 }
 
@@ -86,11 +83,8 @@ fn priors(job: &Job, n_tested: f64) -> Signals<GaussianPrior> {
 fn blocks(job: &Job, fold: &Fold) -> Vec<Block> {
     let (families, n_labels) = (&job.plan.families, job.labels.len());
     let (mut tests, index) =
-        (fold.some_tests(job.plan.n_stacked, PASSAGES_PER_WORK), fold.learner.index());
-    // Passages of a work that was partly learned flatter its subject, so others are preferred.
-    if n_labels - job.untested.len() >= ENOUGH_LABELS {
-        tests.retain(|passages| !job.is_untested(passages[0].label.into()));
-    }
+        (fold.some_tests(job.plan.n_stacked, STACKED_PER_WORK), fold.learner.index());
+    tests.retain(|passages| job.plan.stack_untested || !job.is_untested(passages[0].label.into()));
     parallel::map(tests.chunks(tests.len() / 32 + 1), |tests| {
         let mut signals = vec![Signals::all(0.0, families.len()); n_labels];
         let (mut block, mut document) =

@@ -7,7 +7,8 @@
 use super::Job;
 use super::calibration::Calibration;
 use super::learner::Learner;
-use super::plan;
+use super::plan::{self, WORKS_TO_BELIEVE};
+use super::priors;
 use super::stack::Stack;
 use crate::error::Result;
 use crate::format::table::{Part, Stored};
@@ -15,7 +16,6 @@ use crate::format::v2::{Report, Tuned};
 use crate::format::{Content, File, Header};
 use crate::parallel;
 use crate::predict::Model;
-use crate::settings::Priors;
 use crate::train::count::{Partition, total};
 
 /// A table, and what goes with it whatever the calibration.
@@ -23,9 +23,6 @@ pub(super) struct Table {
     stored: Stored,
     pub per_known: Vec<f64>,
 }
-
-/// With about this many works, a label's fitted bias takes over from its score on impostors.
-const FEW_WORKS: f64 = 20.0;
 
 impl Table {
     pub fn new(job: &Job, learner: &Learner, stack: &Stack) -> Result<Self> {
@@ -39,7 +36,7 @@ impl Table {
 
         // Score normalisation by impostors: what a label scores on other labels' text is no
         // evidence. Biases see to that where there are works enough to fit them.
-        let tokens = learner.tally.tokens(per_known.len(), |_| true);
+        let tokens = &learner.tokens;
         let all: u64 = tokens.iter().sum();
         let impostors = Vec::from_iter(per_known.iter().enumerate().map(|(label, each)| {
             each + on_others.iter().map(|part| part[label]).sum::<f64>()
@@ -47,7 +44,7 @@ impl Table {
         }));
         let mean = impostors.iter().sum::<f64>() / impostors.len() as f64;
         for ((each, own), n_works) in per_known.iter_mut().zip(impostors).zip(&job.n_works) {
-            *each -= (own - mean) / (1.0 + (n_works / FEW_WORKS).powi(2));
+            *each -= (own - mean) / (1.0 + (n_works / WORKS_TO_BELIEVE).powi(2));
         }
         Ok(Self { stored: Part::join(parts)?, per_known })
     }
@@ -62,8 +59,8 @@ impl Table {
             features: plan::features(&job.plan.families),
             index_bytes: index.bytes.len(),
             passage_chars: size / passages.len().max(1),
-            priors: job.settings.priors.shares(job.n_works.iter().copied()),
-            text_biases: text_biases(job),
+            priors: priors::of_works(job),
+            text_biases: priors::text_biases(job),
             per_known,
             texts,
             pools,
@@ -86,16 +83,6 @@ fn ceilings(job: &Job) -> Vec<f64> {
     let ceiling = |label| if job.is_untested(label) { UNTESTED } else { tested };
     let needed = job.plan.few_works || !job.untested.is_empty();
     (0..job.labels.len()).filter(|_| needed).map(ceiling).collect()
-}
-
-/// The prior counts works. But a lone line is likelier to come from a label whose works have more
-/// lines, where there are enough works for that to be a habit of genre and no accident.
-fn text_biases(job: &Job) -> Vec<f64> {
-    let trust = if job.settings.priors == Priors::Fitted { job.plan.rows_in_prior } else { 0.0 };
-    let ratios =
-        || job.labels.iter().zip(&job.n_works).map(|(label, n)| (label.rows as f64 / n).ln());
-    let mean = ratios().sum::<f64>() / job.labels.len() as f64;
-    ratios().map(|ratio| trust * (ratio - mean)).collect()
 }
 
 /// One partition's rows, and each label's summed evidence over the other labels' sightings.

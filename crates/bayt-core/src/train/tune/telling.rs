@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 
 use super::Job;
 use super::learner::Learner;
+use super::plan::SPELLING_SIZE;
 use crate::format::v1::Word;
 use crate::predict::Ranking;
 use crate::text::{Document, Extractor, Key};
@@ -12,8 +13,6 @@ use crate::train::count::Cell;
 /// How many to store for each label, and for all of them together.
 const PER_LABEL: usize = 100;
 const IN_ALL: usize = 20_000;
-/// About how much of the sample to search for their spellings.
-const SPELLING_SIZE: usize = 3_000_000;
 
 /// Each label's telling words, spelled as the sample most often spells them.
 pub(super) fn words(job: &Job, learner: &Learner) -> Vec<Vec<Word>> {

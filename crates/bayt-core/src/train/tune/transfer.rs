@@ -57,9 +57,8 @@ impl Leads {
     pub fn to_all_works(&self, job: &Job, probes: &mut [Probe]) {
         // Lone rows have near twins among the others, which flatter the folds by about as much as
         // the folds' smaller size costs them.
-        let lone = (job.sample.passages.len() as f64) < 4.0 * job.n_works.iter().sum::<f64>();
         let median = self.median();
-        let n_parts = if lone { f64::INFINITY } else { job.plan.n_parts as f64 };
+        let n_parts = if job.plan.lone_rows { f64::INFINITY } else { job.plan.n_parts as f64 };
         for probe in probes.iter_mut().filter(|probe| !job.is_untested(probe.label)) {
             let more = 1.0 / (job.n_works[probe.label].min(n_parts) - 1.0).max(1.0);
             probe.sums.weights[probe.label] +=

@@ -2,6 +2,7 @@
 
 use hashbrown::HashSet;
 
+use super::plan::WORKS_TO_BELIEVE;
 use super::probes::{Kind, Probe, Weighted, weigh};
 use crate::format::v2::{Knot, LEVELS, Traits};
 use crate::predict::{best, strangeness};
@@ -17,7 +18,7 @@ pub(super) fn offsets(probes: &[Probe], n_labels: usize) -> Vec<Traits> {
     let offset = |own: &Vec<Weighted>| {
         let n = HashSet::<u64>::from_iter(own.iter().map(|(probe, _)| probe.work)).len() as f64;
         mean(own, |probe| probe.sums.traits())
-            .zip(all, |own, all| (own - all) / 2.0 * n / (n + 20.0))
+            .zip(all, |own, all| (own - all) / 2.0 * n / (n + WORKS_TO_BELIEVE))
     };
     by_label.iter().map(offset).collect()
 }
