@@ -59,6 +59,12 @@ fn the_most_labels_can_have_one_row_each() {
 }
 
 #[test]
+fn thousands_of_labels_are_calibrated_though_few_are_probed() {
+    let model = train(&Settings::auto(), &rows(0, 15_000, 5000, 40));
+    Marks::of(&model, &rows(1, 1000, 1000, 40)).assert(0.4, 0.08);
+}
+
+#[test]
 fn the_same_texts_under_two_labels_leave_them_even() {
     for texts in
         [vec!["same".to_owned(); 50], Vec::from_iter((0..4).map(|work| text(0, work, 3000)))]

@@ -138,6 +138,9 @@ const FEW_WORKS: usize = 2000;
 const MANY_WORKS: Range<f64> = 20.0..100.0;
 /// The most signals to hold, over all passages and labels.
 const MAX_SIGNALS: usize = 16_000_000;
+/// The most sums of held-out passages to hold, unless that leaves too few passages.
+const MAX_PROBED_SUMS: usize = 2_000_000;
+const MIN_PROBED: usize = 500;
 
 pub(super) fn overflow_families(preset: Preset) -> &'static [Family] {
     if preset == Preset::Style { &LEAN[..1] } else { &LEAN }
@@ -211,7 +214,8 @@ impl Plan {
             refit,
             regression,
             n_stacked: (MAX_SIGNALS / (n_labels * n_signals)).min(enough(600_000)) / n_folds + 1,
-            n_probed: (2_000_000 / n_labels).min(enough(1_500_000)) / n_folds + 1,
+            n_probed: (MAX_PROBED_SUMS / n_labels).max(MIN_PROBED).min(enough(1_500_000)) / n_folds
+                + 1,
             stack_untested: n_tested < ENOUGH_LABELS,
             biases: n_labels <= MAX_BIASES,
             lone_rows: n_given < LONE_PASSAGES * works.len(),

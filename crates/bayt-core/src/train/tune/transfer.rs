@@ -19,7 +19,11 @@ const ALLOWANCE: f64 = 0.15;
 const MORE_UNKNOWN: f64 = 1.7;
 
 /// Each label's usual lead over the mean of the others, for one feature of its own passages.
-pub(super) struct Leads(Vec<f64>);
+pub(super) struct Leads {
+    by_label: Vec<f64>,
+    /// Of the labels that have probes, which among thousands are few.
+    median: f64,
+}
 
 impl Leads {
     pub fn new(probes: &[Probe], n_labels: usize) -> Self {
@@ -29,19 +33,19 @@ impl Leads {
             leads[*label] += own - (all - own) / (n_labels - 1) as f64;
             sizes[*label] += sums.n_features as f64;
         }
-        Self(leads.iter().zip(sizes).map(|(lead, size)| (lead / size).max(0.0)).collect())
-    }
-
-    fn median(&self) -> f64 {
-        let mut leads = self.0.clone();
-        leads.sort_by(f64::total_cmp);
-        leads[(leads.len() - 1) / 2]
+        let by_label =
+            Vec::from_iter(leads.iter().zip(&sizes).map(|(lead, size)| (lead / size).max(0.0)));
+        let probed = by_label.iter().zip(&sizes).filter(|&(_, &size)| size > 1.0);
+        let mut probed = Vec::from_iter(probed.map(|(&lead, _)| lead));
+        probed.sort_by(f64::total_cmp);
+        let median = probed.get(probed.len().saturating_sub(1) / 2).copied().unwrap_or(0.0);
+        Self { by_label, median }
     }
 
     /// Adds this share of its label's usual lead to a probe.
     pub fn shift(&self, probe: &mut Probe, share: f64) {
         probe.sums.weights[probe.label] +=
-            share * self.0[probe.label] * probe.sums.n_features as f64;
+            share * self.by_label[probe.label] * probe.sums.n_features as f64;
     }
 
     /// Makes the probes of untested labels look like new works.
@@ -57,19 +61,18 @@ impl Leads {
     pub fn to_all_works(&self, job: &Job, probes: &mut [Probe]) {
         // Lone rows have near twins among the others, which flatter the folds by about as much as
         // the folds' smaller size costs them.
-        let median = self.median();
         let n_parts = if job.plan.lone_rows { f64::INFINITY } else { job.plan.n_parts as f64 };
         for probe in probes.iter_mut().filter(|probe| !job.is_untested(probe.label)) {
             let more = 1.0 / (job.n_works[probe.label].min(n_parts) - 1.0).max(1.0);
             probe.sums.weights[probe.label] +=
-                more * GROWTH * median * probe.sums.n_features as f64;
+                more * GROWTH * self.median * probe.sums.n_features as f64;
         }
     }
 
     /// A bias for each label and known feature. A label with few works has learned their accidents
     /// along with its habits, and would lose its new works to those that have more.
     pub fn allowances(&self, job: &Job) -> impl Iterator<Item = f64> {
-        let lead = self.median();
+        let lead = self.median;
         job.n_works.iter().map(move |n_works| ALLOWANCE * lead / n_works)
     }
 }
