@@ -7,13 +7,15 @@ use foldhash::HashMap;
 use rand_mt::Mt;
 use rayon::prelude::*;
 
+use crate::passages::editions;
 use crate::{Error, Example, Result};
 
-/// Splits rows at random, keeping groups whole. It gives the training rows in the order drawn,
-/// and then the test rows in their own order.
+/// Splits rows at random, keeping together each group, and long texts that are mostly the same. It
+/// gives the training rows in the order drawn, and then the test rows in their own order.
 ///
 /// `fraction` is the share for training, which `stratify` takes from each label separately.
-/// Without groups or strata, the training rows are those of pandas' `sample(frac, random_state)`.
+/// Without such ties or strata, the training rows are those of pandas'
+/// `sample(frac, random_state)`.
 ///
 /// # Errors
 /// [`Error::Fraction`] or [`Error::EmptySide`].
@@ -57,7 +59,7 @@ pub fn split(
 /// Gives each row one of `k` folds, which get about the same share of each label.
 ///
 /// Rows of one group share a fold. So do rows whose texts are [the same](bayt_core::fingerprint),
-/// and rows linked through a chain of such rows.
+/// long texts that are mostly the same, and rows linked through a chain of such rows.
 ///
 /// # Errors
 /// [`Error::Folds`] unless every fold can have a row and there are at least two.
@@ -122,7 +124,7 @@ fn repeats<K: Hash + Eq>(
     })
 }
 
-/// The sets of rows that a group or one of `links` binds together, in random order.
+/// The sets of rows that a group, a second edition or one of `links` binds together, in random order.
 fn units(
     examples: &[Example],
     links: impl Iterator<Item = (usize, usize)>,
@@ -137,7 +139,7 @@ fn units(
     }
     let groups = examples.iter().map(|row| Some(row.group).filter(|group| !group.is_empty()));
     let mut parents: Vec<_> = (0..examples.len()).collect();
-    for (first, row) in repeats(groups).chain(links) {
+    for (first, row) in repeats(groups).chain(editions(examples)).chain(links) {
         let (a, b) = (root(&mut parents, first), root(&mut parents, row));
         parents[a.max(b)] = a.min(b);
     }

@@ -41,6 +41,7 @@ mod error;
 mod example;
 mod groups;
 mod judge;
+mod passages;
 mod scorer;
 
 pub use bayt_metrics::Evaluation;
@@ -51,4 +52,5 @@ pub use error::{Error, Result};
 pub use example::{Example, teach, train};
 pub use groups::{GroupVerdict, Groups};
 pub use judge::{Judge, Judgement, Mistake, evaluate, evaluate_groups};
+pub use passages::{MIN_PASSAGE_BYTES, shared_passages};
 pub use scorer::Scorer;

@@ -42,20 +42,21 @@ pub struct Split {
 }
 
 impl Table {
-    /// Splits the rows at random. Without groups or strata, the training rows are those of
-    /// pandas' `sample(frac, random_state)`, in its order.
+    /// Splits the rows at random, as [`bayt_eval::split`] does.
     pub fn split(&self, options: &SplitOptions) -> Result<Split> {
         if self.is_empty() {
             return Err(ErrorKind::NoRows.of(&self.name));
         }
         let groups = options.group.as_ref().map(|name| self.column(name)).transpose()?;
         let groups = Vec::from_iter(groups.into_iter().flatten().map(group_key));
-        let example = |row: usize| Example {
+        let example = |(row, text)| Example {
+            text,
             label: self.label(row),
             group: groups.get(row).map_or("", |group| group),
-            ..Example::default()
+            id: "",
         };
-        let examples: Vec<_> = (0..self.len()).map(example).collect();
+        let mut examples = Vec::with_capacity(self.len());
+        examples.extend(cells(&self.texts).enumerate().map(example));
         let sides = bayt_eval::split(&examples, options.fraction, options.seed, options.stratify);
         let [train, test] = sides
             .map_err(|error| match error {

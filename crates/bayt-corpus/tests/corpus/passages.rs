@@ -1,4 +1,5 @@
-use bayt_corpus::{SharedPassage, Table};
+use bayt_corpus::{SharedPassage, SplitOptions, Table};
+use bayt_eval::Example;
 
 use crate::table;
 
@@ -59,4 +60,28 @@ fn the_most_repeated_passage_comes_first() {
     let found =
         passages(&[format!("{small} 1 {large}"), format!("{small} 2"), format!("3 {large}")]);
     assert_eq!(Vec::from_iter(found.iter().map(ids)), [["1", "3"], ["1", "2"]]);
+}
+
+#[test]
+fn editions_stay_on_one_side_and_a_licence_ties_nothing() {
+    let own = |seed, words| prose(seed, words, "abcdefghijklm", " ");
+    let (licence, story, novel) = (own(0, 3000), own(1, 2000), own(2, 12_000));
+    let texts = [
+        own(3, 1000) + &licence,
+        format!("{story} {licence}"),
+        format!("{novel} {licence}"),
+        own(4, 1000) + &licence,
+        format!("Second edition. {story} {licence}"),
+        format!("{} {}", own(5, 4000), novel.replace("abc", "abd")),
+    ];
+    let examples = texts.each_ref().map(|text| Example { text, ..Example::default() });
+    let folds = bayt_eval::folds(&examples, 4, 1).unwrap();
+    assert_eq!([folds[1], folds[2]], [folds[4], folds[5]]);
+
+    let table = table(&format!("text\n{}\n", texts.join("\n")));
+    for seed in 0..5 {
+        let options = SplitOptions { fraction: 0.5, seed, ..SplitOptions::default() };
+        let test = table.split(&options).unwrap().test;
+        assert_eq!([1, 2].map(|row| test.contains(&row)), [4, 5].map(|row| test.contains(&row)));
+    }
 }
