@@ -4,15 +4,16 @@ use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use bayt_core::Model;
-use bayt_corpus::{Columns, ErrorKind, Need, ReadOptions, is_stdout};
+use bayt_corpus::{Columns, ErrorKind, Need, ReadOptions, Reader, is_stdout};
 
 use crate::input;
 
 /// Enough to tell a model or a page by.
 const START_BYTES: u64 = 64;
 
-/// How the tables that can hold texts begin: those of `predict` and of `compare`.
-const RESULTS: [[&str; 2]; 2] = [["id", "label"], ["id", "a"]];
+/// How only results begin. Labelled texts too may begin `id,label`.
+const RESULTS: [[&str; 3]; 3] =
+    [["id", "label", "probability"], ["id", "label", "typicality"], ["id", "a", "b"]];
 
 /// Fails unless a file at `path` is a model or a shard, whole or damaged, or is named as one.
 pub fn only_a_model(path: &Path) -> Result<()> {
@@ -25,14 +26,20 @@ pub fn no_model(path: &Path) -> Result<()> {
     refuse(path, start(path)?.is_some_and(is_model), "is a bayt model")
 }
 
-/// Fails if a file at `path` is a model, or has texts and is not an earlier result.
-pub fn no_model_or_texts(path: &Path) -> Result<()> {
+/// Fails if a file at `path` is a model, or has texts and is no earlier result of the command that
+/// writes `header`.
+pub fn no_model_or_texts(path: &Path, header: &[&str]) -> Result<()> {
     no_model(path)?;
-    let is_page = |start: &[u8]| {
-        has_extension(path, "html") || start.to_ascii_lowercase().starts_with(b"<!doctype html")
-    };
-    let precious = start(path)?.is_some_and(|start| !is_page(&start) && has_own_texts(path));
+    let precious = is_data(path)? && !is_result(&column_names(path), header) && has_texts(path);
     refuse(path, precious, "holds texts")
+}
+
+/// Fails if a file at `path` is a model or a table, or has texts and is not a page.
+pub fn no_model_or_data(path: &Path) -> Result<()> {
+    no_model(path)?;
+    let is_data = is_data(path)?;
+    refuse(path, is_data && has_texts(path), "holds texts")?;
+    refuse(path, is_data && column_names(path).len() > 1, "is a table")
 }
 
 fn refuse(path: &Path, precious: bool, why: &str) -> Result<()> {
@@ -63,14 +70,32 @@ fn is_model(start: Vec<u8>) -> bool {
     !matches!(Model::from_bytes(start), Err(bayt_core::Error::NotAModel))
 }
 
-/// A file that cannot be read, such as one in another encoding, is no result of ours either.
-fn has_own_texts(path: &Path) -> bool {
-    let peek = |text| {
-        input::peek(path, &ReadOptions::default(), &Columns::new(text, Need::Unused, Need::Unused))
+/// Whether writing to `path` would destroy something other than a page.
+fn is_data(path: &Path) -> Result<bool> {
+    let is_page = |start: &[u8]| {
+        has_extension(path, "html") || start.to_ascii_lowercase().starts_with(b"<!doctype html")
     };
-    let is_result = |names: &[String]| RESULTS.iter().any(|own| names.iter().take(2).eq(own));
-    !peek(Need::Unused).is_ok_and(|reader| is_result(reader.column_names()))
-        && !peek(Need::Required).is_err_and(|error| {
-            matches!(error.kind(), ErrorKind::NoColumn { .. } | ErrorKind::NoRows)
-        })
+    Ok(start(path)?.is_some_and(|start| !is_page(&start)))
+}
+
+fn is_result(names: &[String], header: &[&str]) -> bool {
+    // A name that looks like a formula is written with a quote before it.
+    let same = |(name, own): (&String, &&str)| name.trim_start_matches('\'').trim() == own.trim();
+    let begins = |own: &[&str]| names.len() >= own.len() && names.iter().zip(own).all(same);
+    (names.len() == header.len() && begins(header))
+        || RESULTS.iter().any(|own| header.starts_with(&own[..2]) && begins(own))
+}
+
+fn column_names(path: &Path) -> Vec<String> {
+    peek(path, Need::Unused).map(|reader| reader.column_names().to_vec()).unwrap_or_default()
+}
+
+/// A file that cannot be read, such as one in another encoding, may have them too.
+fn has_texts(path: &Path) -> bool {
+    !peek(path, Need::Required)
+        .is_err_and(|error| matches!(error.kind(), ErrorKind::NoColumn { .. } | ErrorKind::NoRows))
+}
+
+fn peek(path: &Path, text: Need) -> bayt_corpus::Result<Reader> {
+    input::peek(path, &ReadOptions::default(), &Columns::new(text, Need::Unused, Need::Unused))
 }

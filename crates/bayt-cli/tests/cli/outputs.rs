@@ -66,11 +66,16 @@ fn a_slip_costs_no_corpus_and_no_model() {
     folder.put("novel.txt", "It was a dark night.\n").put("latin.csv", b"text\ncaf\xe9\n");
     folder.ok("split train.csv --train a.xlsx --test a.csv.gz");
     folder.ok("train train.csv -o a.shard --shard");
+    folder.put("gold.csv", "id,label,text\n1,hafez,wine\n").put("key.csv", "id,label\n1,hafez\n");
     for (words, file, why) in [
         ("train -o t*.csv", "test.csv", "is not a bayt model"),
         ("merge m.bayt -o novel.txt", "novel.txt", "is not a bayt model"),
         ("predict m.bayt -o t*.csv", "test.csv", "holds texts"),
         ("predict m.bayt test.csv -o latin.csv", "latin.csv", "holds texts"),
+        ("predict m.bayt test.csv -o gold.csv", "gold.csv", "holds texts"),
+        ("cv train.csv -o gold.csv", "gold.csv", "holds texts"),
+        ("cv train.csv --html gold.csv", "gold.csv", "holds texts"),
+        ("cv train.csv --html key.csv", "key.csv", "is a table"),
         ("cv train.csv -o a.xlsx", "a.xlsx", "holds texts"),
         ("compare test.csv test.csv -o a.csv.gz", "a.csv.gz", "holds texts"),
         ("scan m.bayt test.csv --html novel.txt", "novel.txt", "holds texts"),
@@ -95,7 +100,9 @@ fn earlier_outputs_and_empty_files_are_replaced() {
         "predict m.bayt test.csv -o a.xlsx --keep text",
         "predict m.bayt test.csv -o a.txt",
         "scan m.bayt test.csv -o a.txt --html page",
-        "compare test.csv test.csv -o a.csv --html page",
+        "predict m.bayt test.csv -o d.csv --keep text --proba",
+        "predict m.bayt test.csv -o d.csv",
+        "compare test.csv test.csv -o d.csv --html page",
         "split train.csv --train b.csv --test c.csv",
     ] {
         folder.ok(&format!("{words} && \"$BAYT\" {words}"));
