@@ -198,6 +198,12 @@ pub enum ErrorKind {
          has the id {}; add the ids, or choose their column with --id-column", quote(.id)
     )]
     NoIds { rows: usize, id: String, other: String },
+    #[error(
+        "the id {} has the text {} here but {} in {other}; if each file numbers its rows in its own \
+         order, give both the same ids, and if the texts were only edited, remove one text column",
+        quote(.id), quote(.here), quote(.there)
+    )]
+    OtherText { id: String, here: String, there: String, other: String },
     #[error("there are more than the limit of {} rows to hold at once", u32::MAX)]
     TooManyRows,
     #[error("--fraction must lie between 0 and 1, not {0}")]

@@ -1,5 +1,6 @@
 //! Lines up files of labels by id.
 
+use bayt_core::fingerprint;
 use rayon::prelude::*;
 
 use super::id_index::{ABSENT, IdIndex};
@@ -48,6 +49,11 @@ impl Joined {
         };
         let (second_rows, truth_rows) = (pick(in_second), in_truth.map(pick));
         let truth = truth.zip(truth_rows);
+        check_texts((&first, &first_rows), (&second, &second_rows))?;
+        if let Some((truth, rows)) = &truth {
+            check_texts((&first, &first_rows), (truth, rows))?;
+            check_texts((&second, &second_rows), (truth, rows))?;
+        }
 
         let mut mismatches = IdProblems {
             missing: first.ids_outside(&first_rows),
@@ -191,6 +197,20 @@ fn check_numbering(sides: &[&Side]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Fails if paired rows have different texts, as when each file numbers its rows in its own order.
+fn check_texts((a, a_rows): (&Side, &[u32]), (b, b_rows): (&Side, &[u32])) -> Result<()> {
+    let (Some(a_texts), Some(b_texts)) = (&a.texts, &b.texts) else { return Ok(()) };
+    let clash = a_rows.par_iter().zip(b_rows).find_map_first(|(&a_row, &b_row)| {
+        let texts = [a_texts.get(a_row), b_texts.get((b_row != ABSENT).then_some(b_row)?)];
+        let [x, y] = texts.map(formula::unguard);
+        let differ = x != y && !x.is_empty() && !y.is_empty() && fingerprint(x) != fingerprint(y);
+        differ.then_some((a_row, texts))
+    });
+    let Some((row, texts)) = clash else { return Ok(()) };
+    let ([there, here], id) = (texts.map(str::to_owned), a.ids.get(row).to_owned());
+    Err(ErrorKind::OtherText { id, here, there, other: a.name.clone() }.of(&b.name))
 }
 
 /// Recodes every side into one sorted list of labels, which it returns.

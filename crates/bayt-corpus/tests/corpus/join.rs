@@ -75,3 +75,19 @@ fn labels_in_another_case_and_empty_ids_are_errors() {
         "empty",
     );
 }
+
+#[test]
+fn an_id_has_one_text_in_every_file() {
+    let (ours, bare) = ("id,label,text\n1,x,=wine\n2,y,a rose\n3,y,king\n", "id,label\n1,x\n2,y\n");
+    let retyped = "id,label,text\n3,y,\n2,y,A  Rose\n1,x,'=wine\n";
+    assert_eq!(join(ours, retyped, Some(ours)).unwrap().len(), 3);
+    let other = "label,text\nx,=wine\ny,king\ny,a rose\n";
+    for (joined, here, there) in [
+        (join(ours, other, None), "b.csv", "a.csv"),
+        (join(ours, bare, Some(other)), "t.csv", "a.csv"),
+        (join(bare, ours, Some(other)), "t.csv", "b.csv"),
+    ] {
+        let cause = format!("\"2\" has the text \"king\" here but \"a rose\" in {there}");
+        assert_says(&joined.unwrap_err().to_string(), here, &cause);
+    }
+}
