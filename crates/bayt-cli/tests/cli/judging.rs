@@ -47,6 +47,11 @@ fn cv_writes_predictions_that_compare_scores_alike() {
         cv["pooled"]["correct"]
     );
     folder.ok(r#"compare a.csv a.csv --truth "$SAMPLE""#);
+    for flag in ["", "--label-column label"] {
+        let report = folder.json(&format!("compare a.csv a.csv --truth a.csv {flag}"));
+        assert_eq!(report["truth"]["a"]["correct"], cv["pooled"]["correct"]);
+        assert_ne!(report["truth"]["a"]["correct"], cv["rows"]);
+    }
     assert_has(&folder.text("a.html"), "Confusion matrix");
 
     let rows = folder.ok("cv train.csv --folds 2 --by poem --preset classic -o -");

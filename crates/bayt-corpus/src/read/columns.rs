@@ -60,8 +60,8 @@ impl Columns {
         Self::joinable(Predictions::Rival)
     }
 
-    /// As [`Columns::comparison`], for the true labels. A column of predictions beside the
-    /// `label` column is passed over, even if the options name it.
+    /// As [`Columns::comparison`], for the true labels. They are in `truth`, or else `label`.
+    /// A column of predictions beside that is passed over, even if the options name it.
     pub fn truth() -> Self {
         Self::joinable(Predictions::PassedOver)
     }

@@ -145,8 +145,13 @@ impl Role {
         if need == Need::Unused {
             return Ok(Vec::new());
         }
-        let mut found = matching(names, |key| key == self.name);
-        let is_guess = |key: &str| key.starts_with("pred") && self.is_usual(key);
+        // Beside `truth`, as in the output of cross-validation, `label` holds predictions.
+        let has_truth = search.predictions == Predictions::PassedOver
+            && names.iter().any(|name| key(name) == "truth");
+        let mut found = matching(names, |key| key == if has_truth { "truth" } else { self.name });
+        let is_guess = |key: &str| {
+            (key.starts_with("pred") && self.is_usual(key)) || (has_truth && key == self.name)
+        };
         let is_meant = |given: &String| {
             search.predictions != Predictions::PassedOver
                 || found.is_empty()
