@@ -118,7 +118,7 @@ pub enum ErrorKind {
     Halves(Vec<String>),
     #[error("{} cannot be both the text and the label; check --text-column and --label-column", quote(.0))]
     SameColumn(String),
-    #[error("the key {} is not in the opening lines; give it in the first row too", quote(.0))]
+    #[error("the key {} first appears here, after the columns were chosen; give it in the first row too", quote(.0))]
     LateKey(String),
     #[error("this row repeats the header, as when files are joined end to end; remove it")]
     RepeatedHeader,

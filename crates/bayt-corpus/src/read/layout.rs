@@ -86,6 +86,12 @@ pub(crate) fn header_score(row: &[String], options: &ReadOptions) -> usize {
     text + score(&LABEL) + score(&ID)
 }
 
+/// Whether a column of this name is taken for the id without being asked for.
+pub(crate) fn is_id(name: &str) -> bool {
+    let key = key(name);
+    key == ID.name || ID.is_usual(&key)
+}
+
 /// The one column with this name.
 pub(crate) fn find_named(names: &[String], wanted: &str) -> Result<usize, ErrorKind> {
     let mut found: Vec<_> = (0..names.len()).filter(|&column| names[column] == wanted).collect();

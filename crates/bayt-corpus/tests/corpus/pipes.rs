@@ -2,7 +2,7 @@ use std::io::{Cursor, Write};
 
 use bayt_corpus::{Columns, ReadOptions, Reader};
 
-use crate::{drain, options};
+use crate::{assert_says, drain, options};
 
 fn live() -> ReadOptions {
     ReadOptions { live: true, ..options("") }
@@ -38,4 +38,17 @@ fn a_live_pipe_in_bulk_gives_the_rows_of_a_file() {
             .unwrap()
     };
     assert!(read(&live()) == read(&options("")));
+}
+
+#[test]
+fn a_late_id_is_refused_whenever_it_arrives() {
+    let rows = "{\"text\":\"a\"}\n{\"text\":\"b\",\"note\":1}\n{\"id\":\"x9\",\"text\":\"c\"}\n";
+    for (early, late) in [rows.split_at(rows.find('\n').unwrap() + 1), (rows, "")] {
+        let (pipe, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(early.as_bytes()).unwrap();
+        let reader = Reader::from_stream("<stdin>", pipe, &live(), &Columns::prediction()).unwrap();
+        writer.write_all(late.as_bytes()).unwrap();
+        drop(writer);
+        assert_says(&drain(reader).unwrap_err().to_string(), "<stdin>:3: ", "the key \"id\"");
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, fmt};
 
+use hashbrown::HashSet;
 use indexmap::IndexSet;
 use memchr::memmem;
 use serde::{
@@ -15,11 +16,11 @@ use super::{
     text::{Text, count_line_ends, line_end},
 };
 use crate::{
-    ErrorKind, Result,
+    ErrorKind, Need, Result,
     error::{InFile, ROW_OBJECTS},
     read::{
         grid::{Grid, Span},
-        layout::Layout,
+        layout::{Layout, is_id},
     },
 };
 
@@ -30,6 +31,8 @@ struct Json {
     layout: Layout,
     /// Whether the caller wants every key, so that a new one must not go unnoticed.
     all: bool,
+    /// While rows are numbered for want of an id, the keys that are known not to be one.
+    not_ids: Option<HashSet<String>>,
 }
 
 /// Whether a text opens as an object or an array of them does.
@@ -39,8 +42,13 @@ pub(super) fn is_json(text: &str) -> bool {
 }
 
 pub(super) fn open(mut text: Text, request: &Request) -> Result<Opened> {
-    let (mut keys, mut nested) = (IndexSet::new(), false);
+    let (mut keys, mut nested, mut surveyed) = (IndexSet::new(), false, false);
+    // How many more rows a live pipe has brought by now is a matter of timing.
+    let first_only = text.is_live();
     let survey = read_objects(&mut text, false, &[], |object, _| {
+        if first_only && std::mem::replace(&mut surveyed, true) {
+            return Ok(());
+        }
         for (key, value) in &object {
             nested |= value.is_nested();
             if !keys.contains(&*key.0) {
@@ -55,7 +63,9 @@ pub(super) fn open(mut text: Text, request: &Request) -> Result<Opened> {
         *advice = format!("nested keys are not searched; {ROW_OBJECTS}; or {advice}");
     }
     let layout = layout.in_file(request.name)?.narrow();
-    let source = Json { text, in_array: false, layout: layout.clone(), all: request.columns.all };
+    let not_ids = (layout.id.is_none() && request.columns.id != Need::Unused).then(HashSet::new);
+    let all = request.columns.all;
+    let source = Json { text, in_array: false, layout: layout.clone(), all, not_ids };
     Ok(Opened::new(source, layout))
 }
 
@@ -69,7 +79,10 @@ impl Source for Json {
             row.resize(layout.width, None);
             for (Key(key), value) in object {
                 let Some(column) = layout.names.iter().position(|name| *name == key) else {
-                    if self.all {
+                    let is_late_id = |others: &mut HashSet<String>| {
+                        !others.contains(&*key) && others.insert(key.to_string()) && is_id(&key)
+                    };
+                    if self.all || self.not_ids.as_mut().is_some_and(is_late_id) {
                         return Err(ErrorKind::LateKey(key.into()));
                     }
                     continue;

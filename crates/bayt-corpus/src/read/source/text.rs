@@ -99,6 +99,11 @@ impl Text {
         self.fill_to((2 * length).clamp(Grid::BYTES, MAX_ROW_BYTES), patience)
     }
 
+    /// Whether the text is handed on as it arrives.
+    pub fn is_live(&self) -> bool {
+        matches!(self.feed, Feed::Live(_))
+    }
+
     /// Whether the next block may have to be waited for.
     pub fn may_wait(&self) -> bool {
         !self.ended && matches!(&self.feed, Feed::Live(pump) if pump.queued() < Grid::BYTES)
