@@ -68,7 +68,10 @@ pub fn run(args: &Args) -> Result<()> {
         output.put(trainer.into_counts().with_context(files)?.as_bytes())?;
         None
     } else {
-        let model = trainer.finish().map_err(in_flags).with_context(files)?;
+        let model = trainer.finish().map_err(in_flags).with_context(|| match skipped {
+            0 => files(),
+            _ => format!("{}: after skipping {}", files(), counted(skipped, "empty text")),
+        })?;
         output.put(model.as_bytes())?;
         Some(model)
     };

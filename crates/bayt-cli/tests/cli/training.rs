@@ -108,3 +108,10 @@ fn merge_refuses_what_it_cannot_join() {
         folder.fails("merge m.bayt a.bayt -o all.bayt", reason);
     }
 }
+
+#[test]
+fn a_label_that_is_lost_to_empty_texts_is_explained() {
+    let folder = Folder::new();
+    folder.put("a.csv", "text,label\nwine,hafez\n,saadi\n,saadi\n");
+    folder.fails("train a.csv -o a.bayt", "a.csv: after skipping 2 empty texts: every row has");
+}
