@@ -21,6 +21,13 @@ pub fn only_a_model(path: &Path) -> Result<()> {
     refuse(path, precious, "is not a bayt model")
 }
 
+/// Fails if a file at `path` is a self-tuned shard, whose rows no finished model keeps.
+pub fn no_shard(path: &Path) -> Result<()> {
+    let precious =
+        start(path)?.is_some() && matches!(Model::load(path), Err(bayt_core::Error::Shard));
+    refuse(path, precious, "is a shard, whose rows a finished model would not keep")
+}
+
 /// Fails if a file at `path` is a model or a shard.
 pub fn no_model(path: &Path) -> Result<()> {
     refuse(path, start(path)?.is_some_and(is_model), "is a bayt model")

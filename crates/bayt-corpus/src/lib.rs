@@ -26,6 +26,7 @@
 mod error;
 mod format;
 mod formula;
+mod identity;
 mod read;
 mod table;
 mod write;
@@ -35,6 +36,7 @@ pub use bayt_metrics::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
+pub use identity::repeated_file;
 pub use polars;
 pub use read::{
     Batch, Columns, Delimiter, Encoding, Labels, Need, Origin, Progress, ReadOptions, Reader,

@@ -9,7 +9,7 @@ use bayt_report::{InspectReport, counted, list};
 
 use crate::{
     input::{self, InputArgs},
-    log, model_file,
+    log, model_file, overwrite,
     settings::{ModelArgs, in_flags},
 };
 
@@ -42,6 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
     if args.shard {
         // Settings that cannot make a shard are refused before any row is read.
         Trainer::new(settings.clone())?.into_counts().map_err(in_flags).context("--shard")?;
+    } else if settings.preset != Preset::Classic {
+        overwrite::no_shard(&args.output)?;
     }
     let mut trainer = Trainer::new(settings)?;
     let mut output = model_file::create(&args.output, &inputs)?;

@@ -115,3 +115,16 @@ fn a_label_that_is_lost_to_empty_texts_is_explained() {
     folder.put("a.csv", "text,label\nwine,hafez\n,saadi\n,saadi\n");
     folder.fails("train a.csv -o a.bayt", "a.csv: after skipping 2 empty texts: every row has");
 }
+
+#[test]
+fn a_shard_is_neither_lost_nor_counted_twice() {
+    let folder = Folder::new();
+    folder.ok("train train.csv -o 1.shard --shard && cp 1.shard 2.shard && ln 2.shard link");
+    folder.fails("merge -o *.shard", "1.shard: this file is a shard");
+    folder.fails("train train.csv -o 1.shard", "1.shard: this file is a shard");
+    folder.assert_same("1.shard", "2.shard");
+    folder.fails("merge *.shard link -o a.bayt", "link: this file is already given as 2.shard");
+    for words in ["merge *.shard -o a.bayt", "merge *.shard -o both --shard"].repeat(2) {
+        folder.ok(words);
+    }
+}

@@ -8,7 +8,7 @@ use std::{
 use bayt_core::Replacement;
 use same_file::Handle;
 
-use crate::{ErrorKind, Result, error::InFile, format::extension};
+use crate::{ErrorKind, Result, error::InFile, format::extension, identity::identity};
 
 /// A destination for any bytes. It is not buffered, so write large pieces.
 ///
@@ -98,14 +98,6 @@ pub fn is_stdout(path: &Path) -> bool {
 }
 
 fn overwrites(output: &Path, input: &Path) -> bool {
-    // Opening a named pipe would block, and only plain files can be lost.
-    let identity = |path: &Path, standard: fn() -> io::Result<Handle>| {
-        let handle = match path.to_str() {
-            Some("-") => standard().ok()?,
-            _ => path.is_file().then(|| Handle::from_path(path))?.ok()?,
-        };
-        handle.as_file().metadata().ok()?.is_file().then_some(handle)
-    };
     if let (Some(output), Some(input)) =
         (identity(output, Handle::stdout), identity(input, Handle::stdin))
     {
