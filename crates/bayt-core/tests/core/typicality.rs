@@ -40,6 +40,19 @@ fn other_authors_are_turned_away_and_new_works_are_not() {
 }
 
 #[test]
+fn few_works_do_not_make_strangers_of_their_authors_others() {
+    for n_works in [1, 2] {
+        let shares = [0, 3, 6, 9, 12, 15].map(|first| {
+            let known = Works::new(first..first + 1, 0..n_works, 1, 30_000);
+            let known = known.and(Works::new(first + 1..first + 3, 0..2, 1, 30_000));
+            let new = Works::new(first..first + 3, 900..904, 1, 20_000);
+            turned_away(&known.train(&Settings::auto()), &new.rows, 1)
+        });
+        assert!(shares.iter().sum::<f64>() / 6.0 <= 0.1, "{n_works}: {shares:?}");
+    }
+}
+
+#[test]
 fn only_self_tuned_models_measure_it() {
     let [auto, classic, style] = presets().map(|settings| train(&settings, &rows(0, 60, 2, 50)));
     for model in [auto, style] {

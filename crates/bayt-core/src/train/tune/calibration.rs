@@ -1,5 +1,6 @@
 //! What the probes of each length say about how sure to be.
 
+use super::Job;
 use super::newton::{Block, Fit, GaussianPrior, Row};
 use super::plan::MIN_PROBES;
 use super::probes::{Kind, Probe, Weighted, weigh};
@@ -26,10 +27,10 @@ impl Calibration {
     }
 
     /// The probes helped to fit the stack, so their confidence is multiplied by its `shrinkage`.
-    pub fn fit(probes: &[Probe], n_labels: usize, shrinkage: f64) -> Self {
-        let offsets = typicality::offsets(probes, n_labels);
+    pub fn fit(job: &Job, probes: &[Probe], shrinkage: f64) -> Self {
+        let offsets = typicality::offsets(job, probes);
         let bend = bend(probes);
-        let curve = |joined: fn(Kind) -> bool| curve(probes, joined, bend, &offsets);
+        let curve = |joined: fn(Kind) -> bool| curve(job, probes, joined, bend, &offsets);
         let (mut texts, mut pools) = parallel::join(
             || curve(|kind| matches!(kind, Kind::Joined(_))),
             || curve(|kind| matches!(kind, Kind::Pooled(_))),
@@ -39,7 +40,13 @@ impl Calibration {
     }
 }
 
-fn curve(probes: &[Probe], joined: fn(Kind) -> bool, bend: f64, offsets: &[Traits]) -> Vec<Knot> {
+fn curve(
+    job: &Job,
+    probes: &[Probe],
+    joined: fn(Kind) -> bool,
+    bend: f64,
+    offsets: &[Traits],
+) -> Vec<Knot> {
     // A text that is short by nature says more than the start of a long one, so cut and joined
     // texts serve only for the lengths that whole ones hardly reach.
     let mut lengths = Vec::from_iter(
@@ -82,7 +89,7 @@ fn curve(probes: &[Probe], joined: fn(Kind) -> bool, bend: f64, offsets: &[Trait
     }
     let mut knots =
         Vec::from_iter(bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own, bend)));
-    typicality::describe(&mut knots, &bins, offsets);
+    typicality::describe(job, &mut knots, &bins, offsets);
     extend(knots)
 }
 

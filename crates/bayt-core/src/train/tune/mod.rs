@@ -107,7 +107,7 @@ pub(super) fn tune(
     // A text with nothing known gets the prior, whatever the calibration.
     probes.retain(|probe| probe.sums.known > 0);
     leads.to_all_works(&job, &mut probes);
-    let calibration = Calibration::fit(&probes, n_labels, stack.shrinkage);
+    let calibration = Calibration::fit(&job, &probes, stack.shrinkage);
     drop(probes);
 
     let first = folds.into_iter().next().map(|fold| (fold.learner, fold.held_out));

@@ -95,6 +95,8 @@ pub(super) const TESTS_FOR_FAMILY_WEIGHTS: f64 = 1000.0;
 pub(super) const WORKS_FOR_A_BIAS: f64 = 50.0;
 /// With about this many works, what is measured of one label starts to be believed.
 pub(super) const WORKS_TO_BELIEVE: f64 = 20.0;
+/// With about this many held-out works, how much they differ starts to be believed.
+pub(super) const WORKS_FOR_A_DEVIATION: f64 = 10.0;
 /// The fewest probes behind a knot, and the fewest works behind a promise of accuracy.
 pub(super) const MIN_PROBES: usize = 40;
 pub(super) const WORKS_FOR_A_PROMISE: usize = 4;

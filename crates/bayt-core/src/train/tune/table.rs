@@ -76,9 +76,10 @@ impl Table {
 }
 
 /// No amount of text shows that what marks a label's only work marks its author, so such a label
-/// stays under 0.97. Nor can a few dozen held-out works vouch for odds of a million to one.
+/// stays at about 0.95, which is how often such verdicts on novels are right.
+/// Nor can a few dozen held-out works vouch for odds of a million to one.
 fn ceilings(job: &Job) -> Vec<f64> {
-    const UNTESTED: f64 = 3.5;
+    const UNTESTED: f64 = 3.0;
     let tested = (10.0 * job.n_works.iter().sum::<f64>()).ln().max(UNTESTED);
     let ceiling = |label| if job.is_untested(label) { UNTESTED } else { tested };
     let needed = job.plan.few_works || !job.untested.is_empty();
