@@ -11,9 +11,9 @@ use crate::input;
 /// Enough to tell a model or a page by.
 const START_BYTES: u64 = 64;
 
-/// How only results begin. Labelled texts too may begin `id,label`.
-const RESULTS: [[&str; 3]; 3] =
-    [["id", "label", "probability"], ["id", "label", "typicality"], ["id", "a", "b"]];
+/// How the results that can hold texts begin: those of `predict` and of `compare`. A corpus may
+/// begin so too, but to refuse it would stop a command from being run again with other flags.
+const RESULTS: [[&str; 2]; 2] = [["id", "label"], ["id", "a"]];
 
 /// Fails unless a file at `path` is a model or a shard, whole or damaged, or is named as one.
 pub fn only_a_model(path: &Path) -> Result<()> {
@@ -33,12 +33,11 @@ pub fn no_model(path: &Path) -> Result<()> {
     refuse(path, start(path)?.is_some_and(is_model), "is a bayt model")
 }
 
-/// Fails if a file at `path` is a model, or has texts and is no earlier result of the command that
-/// writes `header`.
-pub fn no_model_or_texts(path: &Path, header: &[&str]) -> Result<()> {
+/// Fails if a file at `path` is a model, or has texts and is not an earlier result.
+pub fn no_model_or_texts(path: &Path) -> Result<()> {
     no_model(path)?;
-    let precious = is_data(path)? && !is_result(&column_names(path), header) && has_texts(path);
-    refuse(path, precious, "holds texts")
+    let is_result = |names: Vec<String>| RESULTS.iter().any(|own| names.iter().take(2).eq(own));
+    refuse(path, is_data(path)? && !is_result(column_names(path)) && has_texts(path), "holds texts")
 }
 
 /// Fails if a file at `path` is a model or a table, or has texts and is not a page.
@@ -83,14 +82,6 @@ fn is_data(path: &Path) -> Result<bool> {
         has_extension(path, "html") || start.to_ascii_lowercase().starts_with(b"<!doctype html")
     };
     Ok(start(path)?.is_some_and(|start| !is_page(&start)))
-}
-
-fn is_result(names: &[String], header: &[&str]) -> bool {
-    // A name that looks like a formula is written with a quote before it.
-    let same = |(name, own): (&String, &&str)| name.trim_start_matches('\'').trim() == own.trim();
-    let begins = |own: &[&str]| names.len() >= own.len() && names.iter().zip(own).all(same);
-    (names.len() == header.len() && begins(header))
-        || RESULTS.iter().any(|own| header.starts_with(&own[..2]) && begins(own))
 }
 
 fn column_names(path: &Path) -> Vec<String> {

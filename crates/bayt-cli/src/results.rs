@@ -31,12 +31,11 @@ pub struct Page(Option<Output>);
 const ROWS_A_PART: usize = 256;
 
 impl Rows {
-    /// Prepares to write `path`, which must not be one of `used`, nor hold texts unless under a
-    /// `header` like this table's.
-    pub fn create(path: &Path, header: &[&str], used: &[&Path], bom: bool) -> Result<Self> {
+    /// Prepares to write `path`, which must not be one of `used`.
+    pub fn create(path: &Path, used: &[&Path], bom: bool) -> Result<Self> {
         let on_screen = is_stdout(path) && io::stdout().is_terminal();
         let writer = TableWriter::create(path, used, bom)?;
-        overwrite::no_model_or_texts(path, header).map(|()| Self { writer, on_screen })
+        overwrite::no_model_or_texts(path).map(|()| Self { writer, on_screen })
     }
 
     /// A progress bar for the reader, unless it would get in among a table's rows on a terminal.
@@ -132,12 +131,11 @@ impl Page {
 /// other.
 pub fn create(
     output: Option<&Path>,
-    header: &[&str],
     html: Option<&Path>,
     inputs: &[&Path],
     bom: bool,
 ) -> Result<(Option<Rows>, Page)> {
-    let table = output.map(|path| Rows::create(path, header, inputs, bom)).transpose()?;
+    let table = output.map(|path| Rows::create(path, inputs, bom)).transpose()?;
     let used = Vec::from_iter(inputs.iter().copied().chain(output));
     Ok((table, Page::create(html, &used)?))
 }

@@ -199,8 +199,8 @@ pub enum ErrorKind {
     )]
     NoIds { rows: usize, id: String, other: String },
     #[error(
-        "the id {} has the text {} here but {} in {other}; if each file numbers its rows in its own \
-         order, give both the same ids, and if the texts were only edited, remove one text column",
+        "the id {} has the text {} here but {} in {other}, where that text has another id; \
+         give the rows the same ids in both files",
         quote(.id), quote(.here), quote(.there)
     )]
     OtherText { id: String, here: String, there: String, other: String },

@@ -44,12 +44,10 @@ pub struct Args {
 
 const SHOWN_ROWS: usize = 10;
 
-const HEADER: [&str; 3] = ["id", "a", "b"];
-
 pub fn run(args: &Args) -> Result<ExitCode> {
     let inputs = input::inputs([&args.a, &args.b].into_iter().chain(&args.truth))?;
     let (table, page) =
-        results::create(args.output.as_deref(), &HEADER, args.html.as_deref(), &inputs, args.bom)?;
+        results::create(args.output.as_deref(), args.html.as_deref(), &inputs, args.bom)?;
 
     let open = |path: &PathBuf| args.input.open(path, &Columns::comparison());
     let truth = args.truth.as_ref().map(|path| args.input.open(path, &Columns::truth()));
@@ -98,7 +96,9 @@ fn difference(joined: &Joined, row: usize) -> Difference {
 fn write_differences(joined: &Joined, mut table: Rows) -> Result<()> {
     let has_truth = joined.truth.is_some();
     let optional = [has_truth.then_some("truth"), joined.has_text().then_some("text")];
-    table.header(&Vec::from_iter(HEADER.into_iter().chain(optional.into_iter().flatten())))?;
+    table.header(&Vec::from_iter(
+        ["id", "a", "b"].into_iter().chain(optional.into_iter().flatten()),
+    ))?;
     table.write_each(differing(joined), |cells, row| {
         let Difference { id, a, b, truth, text } = difference(joined, row);
         let labels = [a, b].into_iter().chain(has_truth.then_some(truth));

@@ -68,10 +68,8 @@ pub fn run(args: &Args) -> Result<()> {
     let options = ReadOptions { live: true, ..args.input.options() };
     let mut reader = Reader::open(&args.data, &options, &columns)?;
 
-    let header = args.header(&model);
-    let header = Vec::from_iter(header.iter().map(String::as_str));
-    let mut table = Rows::create(&args.output, &header, &inputs, args.bom)?;
-    table.header(&header)?;
+    let mut table = Rows::create(&args.output, &inputs, args.bom)?;
+    table.header(&args.header(&model))?;
 
     let (file, scorer) = (reader.name().to_owned(), Scorer::new(&model));
     let mut groups = args.by.as_deref().map(|by| Grouped::new(scorer, by, args.keep.len()));

@@ -39,8 +39,6 @@ pub struct Args {
 /// Each scan holds a curve for every label, so a whole batch of them could fill the memory.
 const TEXTS_AT_ONCE: usize = 256;
 
-const HEADER: [&str; 6] = ["id", "start", "end", "line", "label", "probability"];
-
 pub fn run(args: &Args) -> Result<()> {
     let inputs = input::inputs([&args.model, &args.data])?;
     let model = model_file::load(&args.model)?;
@@ -49,10 +47,9 @@ pub fn run(args: &Args) -> Result<()> {
 
     let stdout_is_free = !args.html.as_deref().is_some_and(is_stdout);
     let output = args.output.as_deref().or(stdout_is_free.then_some("-".as_ref()));
-    let (mut table, page) =
-        results::create(output, &HEADER, args.html.as_deref(), &inputs, args.bom)?;
+    let (mut table, page) = results::create(output, args.html.as_deref(), &inputs, args.bom)?;
     if let Some(table) = &mut table {
-        table.header(&HEADER)?;
+        table.header(&["id", "start", "end", "line", "label", "probability"])?;
     }
 
     let (labels, mut report) = (Vec::from_iter(model.labels()), ScanReport::new(&model));

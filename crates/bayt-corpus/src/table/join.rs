@@ -199,7 +199,8 @@ fn check_numbering(sides: &[&Side]) -> Result<()> {
     Ok(())
 }
 
-/// Fails if paired rows have different texts, as when each file numbers its rows in its own order.
+/// Fails if the first paired rows whose texts differ were not edited but moved, as when each file
+/// numbers its rows in its own order.
 fn check_texts((a, a_rows): (&Side, &[u32]), (b, b_rows): (&Side, &[u32])) -> Result<()> {
     let (Some(a_texts), Some(b_texts)) = (&a.texts, &b.texts) else { return Ok(()) };
     let clash = a_rows.par_iter().zip(b_rows).find_map_first(|(&a_row, &b_row)| {
@@ -208,7 +209,9 @@ fn check_texts((a, a_rows): (&Side, &[u32]), (b, b_rows): (&Side, &[u32])) -> Re
         let differ = x != y && !x.is_empty() && !y.is_empty() && fingerprint(x) != fingerprint(y);
         differ.then_some((a_row, texts))
     });
-    let Some((row, texts)) = clash else { return Ok(()) };
+    let moved =
+        |(_, [_, here]): &(u32, [&str; 2])| a_rows.iter().any(|&row| a_texts.get(row) == *here);
+    let Some((row, texts)) = clash.filter(moved) else { return Ok(()) };
     let ([there, here], id) = (texts.map(str::to_owned), a.ids.get(row).to_owned());
     Err(ErrorKind::OtherText { id, here, there, other: a.name.clone() }.of(&b.name))
 }

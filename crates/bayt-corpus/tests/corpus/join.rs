@@ -77,10 +77,11 @@ fn labels_in_another_case_and_empty_ids_are_errors() {
 }
 
 #[test]
-fn an_id_has_one_text_in_every_file() {
+fn texts_may_be_edited_but_not_renumbered() {
     let (ours, bare) = ("id,label,text\n1,x,=wine\n2,y,a rose\n3,y,king\n", "id,label\n1,x\n2,y\n");
     let retyped = "id,label,text\n3,y,\n2,y,A  Rose\n1,x,'=wine\n";
     assert_eq!(join(ours, retyped, Some(ours)).unwrap().len(), 3);
+    assert!(join(ours, "id,label,text\n1,x,ale\n2,y,a lily\n3,y,king\n", None).is_ok());
     let other = "label,text\nx,=wine\ny,king\ny,a rose\n";
     for (joined, here, there) in [
         (join(ours, other, None), "b.csv", "a.csv"),
