@@ -209,8 +209,9 @@ fn check_texts((a, a_rows): (&Side, &[u32]), (b, b_rows): (&Side, &[u32])) -> Re
         let differ = x != y && !x.is_empty() && !y.is_empty() && fingerprint(x) != fingerprint(y);
         differ.then_some((a_row, texts))
     });
-    let moved =
-        |(_, [_, here]): &(u32, [&str; 2])| a_rows.iter().any(|&row| a_texts.get(row) == *here);
+    let moved = |(_, [_, here]): &(u32, [&str; 2])| {
+        (0..a_texts.ends.len() as u32).any(|row| a_texts.get(row) == *here)
+    };
     let Some((row, texts)) = clash.filter(moved) else { return Ok(()) };
     let ([there, here], id) = (texts.map(str::to_owned), a.ids.get(row).to_owned());
     Err(ErrorKind::OtherText { id, here, there, other: a.name.clone() }.of(&b.name))
