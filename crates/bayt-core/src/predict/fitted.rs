@@ -17,6 +17,11 @@ impl Fitted {
         Self { texts, pools, offsets: tuned.offsets.clone(), ceilings: tuned.ceilings.clone() }
     }
 
+    /// What a pool's summed weights are multiplied by.
+    pub fn pool_scale(&self, sums: &Sums) -> f64 {
+        self.pools.scale(sums.n_features).of(sums)
+    }
+
     pub fn typicality(&self, sums: &Sums, pooled: bool) -> f64 {
         let curve = if pooled { &self.pools } else { &self.texts };
         if sums.known == 0 {

@@ -104,7 +104,7 @@ impl Gathered {
         let scorer = model.scorer();
         let (base, scale) = match &scorer.scaling {
             Scaling::Fitted(fitted) if self.n_texts > 0 => {
-                (&scorer.log_priors, fitted.pools.scale(self.sums.n_features).of(&self.sums))
+                (&scorer.log_priors, fitted.pool_scale(&self.sums))
             }
             // Each of n texts is worth one over Kish's design effect.
             Scaling::Root(Pooling { base, weight, correlation }) if self.n_texts > 0 => {

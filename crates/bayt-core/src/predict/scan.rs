@@ -98,7 +98,7 @@ pub(super) fn scan(model: &Model, text: &str) -> Scan {
             all.add_parts(weights, n_features, known);
         }
         let scale = match &scorer.scaling {
-            Scaling::Fitted(fitted) => fitted.pools.scale(all.n_features).of(&all),
+            Scaling::Fitted(fitted) => fitted.pool_scale(&all),
             _ => scorer.base_and_scale(&all).1,
         };
         let mut answer = Answer { sums: all, ..Answer::default() };

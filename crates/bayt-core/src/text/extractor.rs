@@ -220,6 +220,25 @@ mod tests {
         keys
     }
 
+    #[test]
+    fn a_huge_text_gives_each_feature_once_over_its_shares() {
+        let extractor = Extractor::as_typed(Some(1..=4), Some(1..=12), &BTreeSet::new(), false);
+        let words = ["bring wine and roses and", "wine and roses"];
+        let huge = words.join(&" ".repeat(2 * MAX_DISTINCT / 16));
+        assert_eq!(keys(&extractor, &huge), keys(&extractor, &words.join(" ")));
+    }
+
+    #[test]
+    fn no_window_grows_with_an_endless_word() {
+        let whole = Extractor::normalized(Normalizer::Fold1, None, &[Family::Chars(3)], false);
+        let typed = Extractor::as_typed(None, Some(3..=3), &BTreeSet::new(), false);
+        for extractor in [whole, typed] {
+            extractor.windows(&"a".repeat(3 * LONGEST_RUN), &mut Document::default(), |own| {
+                assert!(own.window.len() <= LONGEST_RUN + WINDOW_BYTES);
+            });
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 
