@@ -96,9 +96,11 @@ pub fn text_only() -> Columns {
 
 /// Opens an input only to see what it is, so that its notices are not logged.
 pub fn peek(path: &Path, options: &ReadOptions, columns: &Columns) -> bayt_corpus::Result<Reader> {
-    tracing::subscriber::with_default(NoSubscriber::default(), || {
-        Reader::open(path, options, columns)
-    })
+    quietly(|| Reader::open(path, options, columns))
+}
+
+fn quietly<T>(read: impl FnOnce() -> T) -> T {
+    tracing::subscriber::with_default(NoSubscriber::default(), read)
 }
 
 /// Every text that a reader has, in the form that `keep` gives it.
@@ -126,8 +128,7 @@ fn unless_utf8(options: ReadOptions, path: &Path, columns: &Columns) -> ReadOpti
             while reader.next_batch()?.is_some() {}
             Ok(())
         };
-        let read = tracing::subscriber::with_default(NoSubscriber::default(), read_through);
-        !read
+        !quietly(read_through)
             .is_err_and(|error| matches!(error.kind(), ErrorKind::Encoding { .. } | ErrorKind::Nul))
     };
     let plain = ReadOptions { encoding: None, ..options.clone() };

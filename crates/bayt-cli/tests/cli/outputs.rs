@@ -143,7 +143,7 @@ fn data_cannot_steer_a_terminal_or_a_page() {
     let folder = Folder::new();
     let evil = "\x1b[2J<script>";
     folder.put("a.csv", format!("id,text,label\n{evil},{evil} {evil},{evil}\n2,king,saadi\n"));
-    folder.put("b.csv", format!("id,text,label\n{evil},{evil} {evil},saadi\n"));
+    folder.put("b.csv", format!("id,text,label\n{evil},{evil},saadi\n"));
     folder.put("c.csv", format!("text,label\nwine,{evil}\n"));
     folder.ok("train a.csv -o a.bayt --preset classic");
     for (status, words) in [

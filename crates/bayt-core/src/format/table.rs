@@ -165,6 +165,7 @@ fn add_batch(
             let has_row = (SPARSE..=DENSE).contains(&(value >> TAG_SHIFT));
             let start = select_unpredictable(has_row, offset(value), 0);
             prefetch(rows, start);
+            // A row may run on into the next cache line: by a little, or by a line if it is dense.
             prefetch(rows, start + (value >> 31) as usize * 48 + 16);
         }
     }

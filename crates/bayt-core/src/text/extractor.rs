@@ -69,6 +69,11 @@ impl Extractor {
         Self::normalized(NORMALIZER, Some(PASSAGE), families, false)
     }
 
+    /// Cuts text as a new self-tuned model does, but after `limit` words, and gives no features.
+    pub fn pieces(limit: usize) -> Self {
+        Self::normalized(NORMALIZER, Some(limit), &[], false)
+    }
+
     /// Whether a feature that counts once does so in each window, rather than in the whole text.
     pub fn has_passages(&self) -> bool {
         matches!(self.words, Words::Normalized { passage: Some(_), .. })
@@ -91,6 +96,11 @@ impl Extractor {
                 break;
             }
         }
+    }
+
+    /// The first of the [`windows`](Self::windows), for which the rest need not be read.
+    pub fn first_window<'t>(&self, text: &'t str, document: &mut Document) -> &'t str {
+        &text[..self.read(text, true, document)]
     }
 
     /// Visits each window of `text`, with its [`keys`](Document::keys). A text with too many to tell

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::sgd::Sgd;
-use super::works::Work;
+use super::works::{Work, count_by_label};
 use crate::format::v2::Features;
 use crate::settings::{Preset, Settings};
 use crate::text::Family::{self, *};
@@ -186,8 +186,7 @@ impl Plan {
             None => usize::MAX,
         };
 
-        let mut n_works = vec![0; n_labels];
-        works.iter().for_each(|work| n_works[work.label()] += 1);
+        let n_works = count_by_label(works, n_labels);
         let n_tested = n_works.iter().filter(|&&n| n > 1).count();
         let most_works = n_works.into_iter().max().filter(|&most| most > 1).unwrap_or(MAX_FOLDS);
         let n_parts = (n_passages / ENOUGH_TESTS).max(MAX_FOLDS).min(most_works);

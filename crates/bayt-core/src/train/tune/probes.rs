@@ -7,7 +7,7 @@ use super::fold::Fold;
 use super::works::worth;
 use crate::parallel;
 use crate::predict::{Model, Scratch, Sums};
-use crate::text::{Document, Extractor, NORMALIZER, PASSAGE};
+use crate::text::{Document, Extractor, PASSAGE};
 
 /// One held-out text or pool.
 #[derive(Clone)]
@@ -58,7 +58,9 @@ pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
                 let n_words = usize::from(passages[at].n_words);
                 let divisor = JOINS[(at + work as usize % 3) % 3];
                 if n_words >= divisor {
-                    push(sum(first_words(text, n_words / divisor, &mut document)), Kind::Cut);
+                    let start =
+                        Extractor::pieces(n_words / divisor).first_window(text, &mut document);
+                    push(sum(start), Kind::Cut);
                 }
             }
             for length in JOINS.into_iter().take(if job.is_untested(label) { 2 } else { 5 }) {
@@ -87,13 +89,4 @@ pub(super) fn weigh(probes: Vec<&Probe>) -> Vec<Weighted<'_>> {
     let mut counts = HashMap::<u64, usize>::new();
     probes.iter().for_each(|probe| *counts.entry(probe.work).or_default() += 1);
     probes.into_iter().map(|probe| (probe, worth(counts[&probe.work]))).collect()
-}
-
-/// The start of `text` that holds at most `limit` words.
-fn first_words<'t>(text: &'t str, limit: usize, document: &mut Document) -> &'t str {
-    let mut first = None;
-    Extractor::normalized(NORMALIZER, Some(limit), &[], false).windows(text, document, |window| {
-        first.get_or_insert(&text[window.window.clone()]);
-    });
-    first.unwrap_or_default()
 }

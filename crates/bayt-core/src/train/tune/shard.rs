@@ -127,8 +127,7 @@ impl Shard {
         self.overflow.merge(records, numbers)?;
         self.sample.cutoff = self.sample.cutoff.into_iter().chain(shard.cutoff).min();
         let (mut rest, mut document) = (Cursor(sample), Document::default());
-        let extractor =
-            Extractor::normalized(text::NORMALIZER, Some(2 * text::PASSAGE), &[], false);
+        let extractor = Extractor::pieces(2 * text::PASSAGE);
         while let Some(passage) = v2::Passage::read(&mut rest) {
             extractor.windows(passage.text, &mut document, |_| {});
             let label = numbers[usize::from(passage.label)] as u16;
@@ -208,6 +207,11 @@ impl Sample {
         &self.text[passage.start..][..passage.bytes as usize]
     }
 
+    /// The sum of its passages' sizes.
+    pub(super) fn size(&self) -> usize {
+        self.passages.iter().map(|passage| passage.size as usize).sum()
+    }
+
     /// Adds the pieces of a passage, of at most `limit` words each, to `pieces`.
     pub(super) fn cut(
         &self,
@@ -216,7 +220,7 @@ impl Sample {
         document: &mut Document,
         pieces: &mut Vec<Passage>,
     ) {
-        let extractor = Extractor::normalized(text::NORMALIZER, Some(limit), &[], false);
+        let extractor = Extractor::pieces(limit);
         extractor.windows(self.text(passage), document, |piece| {
             let Measures { size, n_words, fingerprint, sketch } = Measures::of(piece);
             let (start, bytes) = (passage.start + piece.window.start, piece.window.len() as u32);

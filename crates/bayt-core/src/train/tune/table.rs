@@ -53,12 +53,10 @@ impl Table {
         let (Stored { index, rows, n_features, n_weights }, per_known) =
             (self.stored, self.per_known);
         let Calibration { texts, pools, offsets } = calibration;
-        let passages = &job.sample.passages;
-        let size: usize = passages.iter().map(|passage| passage.size as usize).sum();
         let content = Content::Tuned(Box::new(Tuned {
             features: plan::features(&job.plan.families),
             index_bytes: index.bytes.len(),
-            passage_chars: size / passages.len().max(1),
+            passage_chars: job.sample.size() / job.sample.passages.len().max(1),
             priors: priors::of_works(job),
             text_biases: priors::text_biases(job),
             per_known,

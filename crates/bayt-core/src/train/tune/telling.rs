@@ -16,11 +16,9 @@ const IN_ALL: usize = 20_000;
 
 /// Each label's telling words, spelled as the sample most often spells them.
 pub(super) fn words(job: &Job, learner: &Learner) -> Vec<Vec<Word>> {
-    let passages = &job.sample.passages;
-    let size: usize = passages.iter().map(|passage| passage.size as usize).sum();
     let (extractor, mut document) = (Extractor::passages(&[]), Document::default());
     let mut counts = HashMap::<(Key, &str), u32>::new();
-    for passage in passages.iter().step_by(size / SPELLING_SIZE + 1) {
+    for passage in job.sample.passages.iter().step_by(job.sample.size() / SPELLING_SIZE + 1) {
         let text = job.sample.text(passage);
         extractor.windows(text, &mut document, |window| {
             let text = &text[window.window.clone()];

@@ -23,10 +23,11 @@ pub(super) fn offsets(job: &Job, probes: &[Probe]) -> Vec<Traits> {
     let mut by_label = vec![Vec::new(); job.labels.len()];
     wholes.into_iter().for_each(|own| by_label[own.0.label].push(own));
     let offset = |(label, own): (usize, &Vec<Weighted>)| {
+        let n = n_works(own);
         let share = match job.is_untested(label) {
             _ if own.is_empty() || tested.is_empty() => 0.0,
             true => 1.0,
-            false => n_works(own) / (n_works(own) + WORKS_TO_BELIEVE) / 2.0,
+            false => n / (n + WORKS_TO_BELIEVE) / 2.0,
         };
         mean(own, |probe| probe.sums.traits()).zip(usual, |own, usual| share * (own - usual))
     };
@@ -41,7 +42,9 @@ fn n_works(probes: &[Weighted]) -> f64 {
 pub(super) fn describe(job: &Job, knots: &mut [Knot], bins: &[Vec<Weighted>], offsets: &[Traits]) {
     let offset = |probe: &Probe| offsets[best(&probe.sums.weights)];
     let traits = |probe: &Probe| probe.sums.traits().zip(offset(probe), |own, offset| own - offset);
-    let (doubt, mut all) = (if job.untested.is_empty() { 0.5 } else { 2.0 }, Vec::new());
+    // How an untested label's works differ is not seen at all, so more stands in for it.
+    let doubt = if job.untested.is_empty() { 0.5 } else { 2.0 };
+    let mut all = Vec::new();
     for (knot, bin) in knots.iter_mut().zip(bins) {
         let centre = mean(bin, traits);
         let variance =

@@ -52,6 +52,12 @@ pub(super) fn of(sample: &Sample) -> Vec<Work<'_>> {
     runs.map(|passages| Work { passages, folds: 0 }).collect()
 }
 
+pub(super) fn count_by_label(works: &[Work], n_labels: usize) -> Vec<usize> {
+    let mut n_works = vec![0; n_labels];
+    works.iter().for_each(|work| n_works[work.label()] += 1);
+    n_works
+}
+
 /// Deals each label's works to `n_parts` folds in turn, so that a fold costs every label alike.
 /// Holding out from one label alone would teach that the label with the weakest counts is right.
 ///
@@ -63,8 +69,7 @@ pub(super) fn deal<'a>(
     n_labels: usize,
     n_parts: usize,
 ) -> (Vec<Work<'a>>, Vec<usize>) {
-    let mut n_works = vec![0; n_labels];
-    works.iter().for_each(|work| n_works[work.label()] += 1);
+    let n_works = count_by_label(works, n_labels);
     let folds = |turn: usize, of: usize| {
         let period = of.min(n_parts);
         let own =

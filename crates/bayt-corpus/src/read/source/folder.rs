@@ -161,7 +161,7 @@ fn level_below(files: &[Entry]) -> Option<&str> {
         }
     }
     let shared = inner.values().filter(|holders| holders.len() == outer.len()).count();
-    let training = outer.iter().find(|name| has_word(name, &["train", "training"]));
+    let training = outer.iter().find(|name| is_training(name));
     (mixes_splits(outer.iter().copied()) || (shared > 1 && 2 * shared > inner.len()))
         .then(|| training.or(outer.first()).map(|name| name.as_str()))?
 }
@@ -169,9 +169,12 @@ fn level_below(files: &[Entry]) -> Option<&str> {
 /// Whether some names are of training data and others of test data.
 fn mixes_splits<'a>(mut names: impl Iterator<Item = &'a String> + Clone) -> bool {
     const HELD_OUT: [&str; 6] = ["test", "testing", "dev", "val", "valid", "validation"];
-    let is_training = |name: &str| has_word(name, &["train", "training"]);
     names.clone().any(|name| is_training(name))
         && names.any(|name| has_word(name, &HELD_OUT) && !is_training(name))
+}
+
+fn is_training(name: &str) -> bool {
+    has_word(name, &["train", "training"])
 }
 
 fn has_word(name: &str, words: &[&str]) -> bool {
