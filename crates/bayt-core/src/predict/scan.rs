@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::curve::Sums;
 use super::markov::Chain;
 use super::prediction::Answer;
@@ -24,11 +26,24 @@ pub struct Scan {
     pub curve: Vec<CurvePoint>,
 }
 
+impl Scan {
+    /// The number of words in a text. A word is a run between white space, except that in scripts
+    /// without spaces, such as Chinese, Japanese and Thai, each character is one.
+    ///
+    /// ```
+    /// assert_eq!(bayt_core::Scan::count_words("Well, 你好，世界。"), 5);
+    /// ```
+    pub fn count_words(text: &str) -> usize {
+        let mut words = Words::default();
+        text.chars().filter(|&c| words.begins_at(c)).count()
+    }
+}
+
 /// A part of a text that gets one label.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stretch {
-    /// The runs between white space that begin in it, counted from 0.
+    /// Its words, counted from 0 as [`Scan::count_words`] counts them. There is at least one.
     pub words: Range<usize>,
     /// Its bytes.
     pub bytes: Range<usize>,
@@ -55,6 +70,37 @@ struct Block {
     words: Range<usize>,
     n_features: usize,
     known: usize,
+}
+
+/// Finds where words begin, a character at a time. Marks and punctuation begin one only after
+/// white space.
+#[derive(Default)]
+struct Words {
+    in_word: bool,
+    /// Whether the word's last letter, if it has one yet, is of a script without spaces.
+    last_unspaced: Option<bool>,
+}
+
+impl Words {
+    fn begins_at(&mut self, c: char) -> bool {
+        if is_space(c) {
+            *self = Self::default();
+            return false;
+        }
+        let mut begins = !std::mem::replace(&mut self.in_word, true);
+        if c.is_alphanumeric() && !is_combining_mark(c) {
+            let unspaced = is_unspaced(c);
+            begins |= self.last_unspaced.replace(unspaced).is_some_and(|last| last || unspaced);
+        }
+        begins
+    }
+}
+
+/// Thai, Lao, Tibetan, Burmese and Khmer; then kana and Han, in all their forms.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+        || matches!(c, '\u{3005}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..)
+        || matches!(c, '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}')
 }
 
 /// Rows shorter than this were lines or sentences, and a line break then ends a block.
@@ -139,7 +185,7 @@ fn row_chars(model: &Model) -> usize {
 }
 
 /// Cuts a text into blocks that cover it, of at least `min_bytes`. Each but the first begins with a
-/// word, except where there is no space to cut at.
+/// word.
 fn cut(text: &str, row_chars: usize, min_bytes: usize) -> Vec<Block> {
     let by_lines = row_chars < SHORT_CHARS;
     let limit = if by_lines { 2 * row_chars } else { row_chars };
@@ -147,12 +193,15 @@ fn cut(text: &str, row_chars: usize, min_bytes: usize) -> Vec<Block> {
     let (mut start, mut first_word, mut n_words) = (0, 0, 0);
     // The characters of the block so far, with each run of white space as one.
     let (mut size, mut after_space, mut after_break) = (0, true, false);
+    let mut words = Words::default();
     for (at, c) in text.char_indices() {
+        let begins_word = words.begins_at(c);
         if is_space(c) {
             (after_space, after_break) = (true, after_break || c == '\n');
             continue;
         }
-        let full = size >= if after_space { limit } else { limit + LONG_CHARS / 8 };
+        // A space, if one comes soon, is a better place to cut than between two characters.
+        let full = begins_word && size >= if after_space { limit } else { limit + LONG_CHARS / 8 };
         if (full || (by_lines && after_break && size > 0)) && at - start >= min_bytes {
             blocks.push(Block {
                 bytes: start..at,
@@ -162,7 +211,7 @@ fn cut(text: &str, row_chars: usize, min_bytes: usize) -> Vec<Block> {
             });
             (start, first_word, size) = (at, n_words, 0);
         }
-        n_words += usize::from(after_space);
+        n_words += usize::from(begins_word);
         size += 1 + usize::from(after_space);
         (after_space, after_break) = (false, false);
     }

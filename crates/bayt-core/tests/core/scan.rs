@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bayt_core::{Model, Settings};
+use bayt_core::{Model, Scan, Settings};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -32,11 +32,12 @@ proptest! {
     #[test]
     fn stretches_and_curve_cover_any_text(pieces in vec(piece(), 0..6)) {
         let text = pieces.concat();
-        let n_words = |end: usize| text[..end].split(is_space).filter(|word| !word.is_empty()).count();
+        let n_words = |end: usize| Scan::count_words(&text[..end]);
         for model in MODELS.iter() {
             let (scan, mut end, mut last) = (model.scan(&text), 0, None);
             for stretch in &scan.stretches {
-                prop_assert!(stretch.bytes.start == end && last != Some(stretch.label));
+                prop_assert!(!stretch.words.is_empty());
+ prop_assert!(stretch.bytes.start == end && last != Some(stretch.label));
                 prop_assert_eq!(&stretch.words, &(n_words(end)..n_words(stretch.bytes.end)));
                 let start = end + text[end..].find(|c| !is_space(c)).unwrap();
                 prop_assert_eq!(stretch.line, 1 + text[..start].matches('\n').count());
@@ -52,6 +53,22 @@ proptest! {
             prop_assert_eq!(end, n_words(text.len()));
         }
     }
+
+    #[test]
+    fn the_words_of_spaced_scripts_lie_between_white_space(text in "[a-céی한7,\u{301}\u{200c} \n\x1c]{0,40}") {
+        let words = text.split(is_space).filter(|word| !word.is_empty());
+        prop_assert_eq!(Scan::count_words(&text), words.count());
+    }
+}
+
+#[test]
+fn a_script_without_spaces_has_a_word_for_each_character() {
+    assert_eq!(["「你好」と言うok", "ดีมาก"].map(Scan::count_words), [6, 4]);
+    let [one, other] = ["春眠不觉晓，", "夜来风雨声。"];
+    let model = Model::train([(one, "a"), (other, "b")]).unwrap();
+    let stretches = model.scan(&(one.repeat(400) + &other.repeat(200))).stretches;
+    assert!(stretches.iter().map(|own| own.label).eq([0, 1]), "{stretches:?}");
+    assert!(stretches[1].words.start.abs_diff(2000) <= 200 && stretches[1].words.end == 3000);
 }
 
 #[test]

@@ -149,7 +149,7 @@ impl<'m> ScanReport<'m> {
                 @if let Some([start, middle, end]) = fold(text) {
                     (show(start))
                     details {
-                        summary { (counted(middle.split_whitespace().count() as u64, "more word")) }
+                        summary { (counted(Scan::count_words(middle) as u64, "more word")) }
                         (show(middle))
                     }
                     (show(end))
