@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use maud::{Markup, html};
+use unicode_bidi::{BidiClass, bidi_class};
 
 use crate::format::excerpt;
 use crate::sanitize;
@@ -111,7 +112,13 @@ pub fn legend<'a>(
 
 /// A label or word as a chart shows it.
 pub fn name(text: &str) -> String {
-    sanitize(&excerpt(text, NAME_LENGTH))
+    let name = sanitize(&excerpt(text, NAME_LENGTH));
+    let is_strong = |class: &_| matches!(class, BidiClass::L | BidiClass::R | BidiClass::AL);
+    match name.chars().rev().map(bidi_class).find(is_strong) {
+        // A chart runs from left to right, which would put the ellipsis before such a name.
+        Some(BidiClass::R | BidiClass::AL) if name.ends_with('…') => name + "\u{200f}",
+        _ => name,
+    }
 }
 
 /// The width that the longest of these [`name`]s needs.
@@ -123,4 +130,21 @@ pub fn room<'a>(texts: impl IntoIterator<Item = &'a str>) -> f64 {
 /// A position, to a tenth of a pixel.
 pub fn round(position: f64) -> f64 {
     (position * 10.0).round() / 10.0
+}
+
+#[cfg(test)]
+mod tests {
+    use unicode_bidi::{BidiInfo, Level};
+
+    use super::*;
+
+    #[test]
+    fn an_ellipsis_runs_the_way_of_the_name_that_it_shortens() {
+        for (word, right_to_left) in [("مولانا ", true), ("שלום 12 ", true), ("Rumi ", false)]
+        {
+            let shown = name(&word.repeat(9));
+            let levels = BidiInfo::new(&shown, Some(Level::ltr())).levels;
+            assert_eq!(levels[shown.find('…').unwrap()].is_rtl(), right_to_left, "{shown}");
+        }
+    }
 }
