@@ -55,9 +55,10 @@ pub fn job(binary: &Path, dir: &Path, corpus: &Corpus) -> Result<()> {
     bayt.run("audit $DATA/train_test.csv $DATA/evaluate.csv")?;
 
     step("2. Hold out a fifth of the rows");
-    bayt.run("split $DATA/train_test.csv --train train.csv --test test.csv")?;
+    // An earlier run may have left the files of a corpus with other columns.
+    bayt.run("split $DATA/train_test.csv --train train.csv --test test.csv --force")?;
     let by_poem = "split $DATA/train_test.csv --train poems-train.csv --test poems-test.csv";
-    let by_poem = format!("{by_poem} --group poem");
+    let by_poem = format!("{by_poem} --group poem --force");
     // Only bayt knows every way in which a file can name a column.
     let poems = bayt.probe(&by_poem)?.is_some();
     if poems {
@@ -86,7 +87,7 @@ pub fn job(binary: &Path, dir: &Path, corpus: &Corpus) -> Result<()> {
     let text = surest_text(&bayt)?;
     let keep = if text.is_some() { " --keep text" } else { "" };
     bayt.run(&format!(
-        "predict auto-all.bayt $DATA/evaluate.csv -o output-auto.csv --proba{keep}"
+        "predict auto-all.bayt $DATA/evaluate.csv -o output-auto.csv --proba{keep} --force"
     ))?;
 
     step("5. Compare the outputs");

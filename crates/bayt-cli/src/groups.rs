@@ -59,17 +59,19 @@ impl<'a> Grouped<'a> {
         Ok(())
     }
 
-    /// Each group's verdict and first row, in the order met.
-    pub fn finish(self, warnings: &mut Warnings) -> Vec<(Prediction<'a>, FirstRow)> {
-        let verdicts = self.groups.into_verdicts().map(|group| group.prediction);
-        let all = Vec::from_iter(verdicts.zip(self.firsts));
-        let mut doubts = Doubts::default();
-        for (number, (verdict, _)) in all.iter().enumerate() {
+    /// Each group's verdict and first row, in the order met. A verdict has a score for every
+    /// label, so each is made only when it is asked for.
+    pub fn finish(
+        self,
+        warnings: &mut Warnings,
+    ) -> impl Iterator<Item = (Prediction<'a>, FirstRow)> {
+        self.groups.into_verdicts().zip(self.firsts).map(|(group, first)| {
             // Every group is measured, as if it were a batch of its own.
-            doubts.note(number, 1, verdict);
-        }
-        warnings.add(doubts, |number| all[number].1.origin.clone());
-        all
+            let mut doubts = Doubts::default();
+            doubts.note(0, 1, &group.prediction);
+            warnings.add(doubts, |_| first.origin.clone());
+            (group.prediction, first)
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The options of every command that reads rows, and the loop that reads them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use bayt_corpus::{
@@ -70,6 +70,14 @@ impl InputArgs {
         }
     }
 
+    /// A command's [`inputs`], with any file that these options name.
+    pub fn inputs<'a>(
+        &'a self,
+        paths: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<Vec<&'a Path>> {
+        inputs(paths)
+    }
+
     /// The options for one file among several.
     pub fn options_for(&self, path: &Path, columns: &Columns) -> ReadOptions {
         unless_utf8(self.options(), path, columns)
@@ -99,7 +107,8 @@ pub fn peek(path: &Path, options: &ReadOptions, columns: &Columns) -> bayt_corpu
     quietly(|| Reader::open(path, options, columns))
 }
 
-fn quietly<T>(read: impl FnOnce() -> T) -> T {
+/// Reads without logging.
+pub fn quietly<T>(read: impl FnOnce() -> T) -> T {
     tracing::subscriber::with_default(NoSubscriber::default(), read)
 }
 

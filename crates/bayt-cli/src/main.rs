@@ -29,6 +29,9 @@ struct Cli {
     /// Use this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", help_heading = GLOBAL)]
     threads: Option<NonZeroUsize>,
+    /// Replace whatever an output names, unless it is an input
+    #[arg(long, global = true, help_heading = GLOBAL)]
+    force: bool,
     /// Log each step, with its time
     #[arg(short, long, global = true, help_heading = GLOBAL)]
     verbose: bool,
@@ -63,6 +66,9 @@ fn run(cli: Cli) -> Result<ExitCode> {
         .use_current_thread()
         .build_global()?;
     tracing::debug!("threads: {}", rayon::current_num_threads());
+    if cli.force {
+        overwrite::force();
+    }
     cli.command.run()
 }
 

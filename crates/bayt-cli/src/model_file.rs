@@ -10,7 +10,10 @@ use anyhow::{Context, Result, ensure};
 use bayt_core::Model;
 use bayt_corpus::{Output, is_stdin, is_stdout};
 
-use crate::{input::name, overwrite};
+use crate::{
+    input::name,
+    overwrite::{self, Kind},
+};
 
 /// Reads a model into memory, so that what then happens to its file changes nothing.
 pub fn load(path: &Path) -> Result<Model> {
@@ -30,14 +33,14 @@ pub fn parse<T>(path: &Path, parser: impl FnOnce(Vec<u8>) -> bayt_core::Result<T
     read(path).map_err(bayt_core::Error::Io).and_then(parser).with_context(|| name(path))
 }
 
-/// Prepares to write a model, before the work of making it.
-pub fn create(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Output> {
+/// Prepares to write a model or a shard, before the work of making it.
+pub fn create(path: &Path, inputs: &[impl AsRef<Path>], shard: bool) -> Result<Output> {
     ensure!(
         !(is_stdout(path) && io::stdout().is_terminal()),
         "a model is not text, so it is not written to a terminal; give -o a file's name"
     );
     let output = Output::create(path, inputs)?;
-    overwrite::only_a_model(path).map(|()| output)
+    overwrite::check(path, if shard { Kind::Shard } else { Kind::Model }).map(|()| output)
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {

@@ -1,99 +1,99 @@
-//! Keeps a slip of the hand, such as `-o *.csv`, from costing a corpus or a model.
+//! Keeps a slip of the hand, such as `-o *.csv`, from costing anyone's data.
+//!
+//! There is one rule: an output replaces only an empty file, or what could be an earlier output of
+//! its own kind.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::File,
+    io::Read,
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
-use anyhow::{Context, Result, ensure};
-use bayt_core::Model;
-use bayt_corpus::{Columns, ErrorKind, Need, ReadOptions, Reader, is_stdout};
+use anyhow::{Result, ensure};
+use bayt_core::Replacement;
+use bayt_corpus::{Table, TableWriter, is_stdout};
 
-use crate::input;
+use crate::input::quietly;
 
-/// Enough to tell a model or a page by.
-const START_BYTES: u64 = 64;
-
-/// How the results that can hold texts begin: those of `predict` and of `compare`. A corpus may
-/// begin so too, but to refuse it would stop a command from being run again with other flags.
-const RESULTS: [[&str; 2]; 2] = [["id", "label"], ["id", "a"]];
-
-/// Fails unless a file at `path` is a model or a shard, whole or damaged, or is named as one.
-pub fn only_a_model(path: &Path) -> Result<()> {
-    let precious = !has_extension(path, "bayt") && start(path)?.is_some_and(|own| !is_model(own));
-    refuse(path, precious, "is not a bayt model")
+/// What a command is about to write.
+#[derive(Clone, Copy)]
+pub enum Kind<'a> {
+    Model,
+    Shard,
+    Page,
+    /// A table of results with these columns.
+    Results(&'a [&'a str]),
+    /// A side of a split of this table.
+    Side(&'a Table),
 }
 
-/// Fails if a file at `path` is a self-tuned shard, whose rows no finished model keeps.
-pub fn no_shard(path: &Path) -> Result<()> {
-    let precious =
-        start(path)?.is_some() && matches!(Model::load(path), Err(bayt_core::Error::Shard));
-    refuse(path, precious, "is a shard, whose rows a finished model would not keep")
+/// The columns that bayt computes, for each table of results. The first two are always there, and
+/// a `*` stands for a label or a rank.
+const COMPUTED: [&str; 4] = [
+    "id label probability p:* label_* probability_* typicality truth fold",
+    "id a b truth",
+    "id start end line label probability",
+    "id cluster nearest distance",
+];
+
+static FORCED: AtomicBool = AtomicBool::new(false);
+
+/// Lifts the rule for this run, as `--force` asks.
+pub fn force() {
+    FORCED.store(true, Relaxed);
 }
 
-/// Fails if a file at `path` is a model or a shard.
-pub fn no_model(path: &Path) -> Result<()> {
-    refuse(path, start(path)?.is_some_and(is_model), "is a bayt model")
-}
-
-/// Fails if a file at `path` is a model, or has texts and is not an earlier result.
-pub fn no_model_or_texts(path: &Path) -> Result<()> {
-    no_model(path)?;
-    let is_result = |names: Vec<String>| RESULTS.iter().any(|own| names.iter().take(2).eq(own));
-    refuse(path, is_data(path)? && !is_result(column_names(path)) && has_texts(path), "holds texts")
-}
-
-/// Fails if a file at `path` is a model or a table, or has texts and is not a page.
-pub fn no_model_or_data(path: &Path) -> Result<()> {
-    no_model(path)?;
-    let is_data = is_data(path)?;
-    refuse(path, is_data && has_texts(path), "holds texts")?;
-    refuse(path, is_data && column_names(path).len() > 1, "is a table")
-}
-
-fn refuse(path: &Path, precious: bool, why: &str) -> Result<()> {
-    let name = path.display();
+/// Fails if writing `path` would break the rule.
+pub fn check(path: &Path, kind: Kind) -> Result<()> {
+    if FORCED.load(Relaxed) || is_stdout(path) {
+        return Ok(());
+    }
+    let occupant = Replacement::occupant(path);
+    let first_row = || quietly(|| TableWriter::first_row(path));
+    let (is_earlier, what) = match kind {
+        _ if occupant.is_nothing() => return Ok(()),
+        Kind::Model => (occupant.gives_way_to_model(), "an earlier model"),
+        Kind::Shard => (occupant.gives_way_to_shard(), "an earlier shard"),
+        Kind::Page => (is_page(path), "an earlier page of bayt's"),
+        Kind::Results(header) => (
+            first_row().is_some_and(|old| are_results(&old, header)),
+            "a table of results with only the columns that this run writes or bayt computes",
+        ),
+        Kind::Side(table) => (
+            first_row().is_some_and(|old| table.could_begin_with(&old)),
+            "an earlier split with the same columns",
+        ),
+    };
+    let is_shard = occupant.gives_way_to_shard() && !occupant.gives_way_to_model();
+    let it = if is_shard { "is a shard," } else { "is" };
     ensure!(
-        !precious,
-        "{name}: this file {why}, so it is not replaced; choose another name, or delete it first"
+        is_earlier,
+        "{}: this file {it} not {what}, so it is kept; choose another name, or replace it with --force",
+        path.display()
     );
     Ok(())
 }
 
-/// The first bytes of what writing to `path` would destroy, if anything.
-fn start(path: &Path) -> Result<Option<Vec<u8>>> {
-    if is_stdout(path) || !path.is_file() {
-        return Ok(None);
-    }
+/// Whether a table with the columns `old` could be bayt's results, and has no copied column that a
+/// run which writes `header` would not write again.
+fn are_results(old: &[String], header: &[&str]) -> bool {
+    let begins_as = |names: &[&str]| old.iter().take(2).eq(names.iter().take(2));
+    let is_written = |name: &str| begins_as(header) && header.iter().any(|own| own.trim() == name);
+    let mut tables = COMPUTED.iter().map(|names| Vec::from_iter(names.split(' ')));
+    let computed = tables.find(|names| begins_as(names)).unwrap_or_default();
+    let is_computed = |name: &str| computed.iter().any(|pattern| matches(pattern, name));
+    old.iter().all(|name| is_written(name) || is_computed(name))
+}
+
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some(start) = pattern.strip_suffix('*') else { return pattern == name };
+    name.strip_prefix(start).is_some_and(|rest| start == "p:" || rest.parse::<u16>().is_ok())
+}
+
+/// Pages are known by their titles, since a page of anyone else's may be a text of a corpus.
+fn is_page(path: &Path) -> bool {
     let mut start = Vec::new();
-    let read = |file: File| file.take(START_BYTES).read_to_end(&mut start);
-    let length = File::open(path).and_then(read).with_context(|| path.display().to_string())?;
-    Ok((length > 0).then_some(start))
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
-}
-
-fn is_model(start: Vec<u8>) -> bool {
-    !matches!(Model::from_bytes(start), Err(bayt_core::Error::NotAModel))
-}
-
-/// Whether writing to `path` would destroy something other than a page.
-fn is_data(path: &Path) -> Result<bool> {
-    let is_page = |start: &[u8]| {
-        has_extension(path, "html") || start.to_ascii_lowercase().starts_with(b"<!doctype html")
-    };
-    Ok(start(path)?.is_some_and(|start| !is_page(&start)))
-}
-
-fn column_names(path: &Path) -> Vec<String> {
-    peek(path, Need::Unused).map(|reader| reader.column_names().to_vec()).unwrap_or_default()
-}
-
-/// A file that cannot be read, such as one in another encoding, may have them too.
-fn has_texts(path: &Path) -> bool {
-    !peek(path, Need::Required)
-        .is_err_and(|error| matches!(error.kind(), ErrorKind::NoColumn { .. } | ErrorKind::NoRows))
-}
-
-fn peek(path: &Path, text: Need) -> bayt_corpus::Result<Reader> {
-    input::peek(path, &ReadOptions::default(), &Columns::new(text, Need::Unused, Need::Unused))
+    let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    read.is_ok() && String::from_utf8_lossy(&start).contains(" · bayt</title>")
 }

@@ -10,11 +10,16 @@ use bayt_corpus::{Output, Reader, RowEncoder, TableWriter, is_stdout};
 use bayt_report::{Report, sanitize};
 use indicatif::ProgressBar;
 
-use crate::{input, overwrite};
+use crate::{
+    input,
+    overwrite::{self, Kind},
+};
 
 /// A table that is being written.
 pub struct Rows {
     writer: TableWriter,
+    /// The header, until it goes out with the first rows.
+    head: Part,
     on_screen: bool,
 }
 
@@ -31,22 +36,27 @@ pub struct Page(Option<Output>);
 const ROWS_A_PART: usize = 256;
 
 impl Rows {
-    /// Prepares to write `path`, which must not be one of `used`.
-    pub fn create(path: &Path, used: &[&Path], bom: bool) -> Result<Self> {
+    /// Starts a table with these columns at `path`, which must not be one of `used`.
+    pub fn create(
+        path: &Path,
+        header: &[impl AsRef<str>],
+        used: &[&Path],
+        bom: bool,
+    ) -> Result<Self> {
+        let header = Vec::from_iter(header.iter().map(AsRef::as_ref));
         let on_screen = is_stdout(path) && io::stdout().is_terminal();
         let writer = TableWriter::create(path, used, bom)?;
-        overwrite::no_model_or_texts(path).map(|()| Self { writer, on_screen })
+        overwrite::check(path, Kind::Results(&header))?;
+        let mut head = Part { encoder: writer.encoder(), on_screen };
+        header.iter().for_each(|name| head.text(name));
+        head.end_row();
+        Ok(Self { writer, head, on_screen })
     }
 
     /// A progress bar for the reader, unless it would get in among a table's rows on a terminal.
     pub fn progress(table: Option<&Self>, reader: &Reader, verb: &str) -> ProgressBar {
         let on_screen = table.is_some_and(|table| table.on_screen);
         if on_screen { ProgressBar::hidden() } else { input::progress(reader, verb) }
-    }
-
-    /// Writes the columns' names.
-    pub fn header(&mut self, names: &[impl AsRef<str>]) -> Result<()> {
-        self.write_each([names], |row, names| names.iter().for_each(|name| row.text(name.as_ref())))
     }
 
     /// An empty part.
@@ -56,8 +66,10 @@ impl Rows {
 
     /// Appends a part's rows, and leaves it empty.
     pub fn write(&mut self, part: &mut Part) -> Result<()> {
-        self.writer.write(part.encoder.as_bytes())?;
-        part.encoder.clear();
+        for part in [&mut self.head, part] {
+            self.writer.write(part.encoder.as_bytes())?;
+            part.encoder.clear();
+        }
         Ok(())
     }
 
@@ -79,7 +91,8 @@ impl Rows {
     }
 
     /// Puts the finished file in place.
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(mut self) -> Result<()> {
+        self.write(&mut self.part())?;
         Ok(self.writer.commit()?)
     }
 }
@@ -116,7 +129,7 @@ impl Page {
     pub fn create(path: Option<&Path>, used: &[&Path]) -> Result<Self> {
         let Some(path) = path else { return Ok(Self(None)) };
         let page = Output::create(path, used)?;
-        overwrite::no_model_or_data(path).map(|()| Self(Some(page)))
+        overwrite::check(path, Kind::Page).map(|()| Self(Some(page)))
     }
 
     /// Writes the page that `html` makes.
@@ -131,11 +144,12 @@ impl Page {
 /// other.
 pub fn create(
     output: Option<&Path>,
+    header: &[&str],
     html: Option<&Path>,
     inputs: &[&Path],
     bom: bool,
 ) -> Result<(Option<Rows>, Page)> {
-    let table = output.map(|path| Rows::create(path, inputs, bom)).transpose()?;
+    let table = output.map(|path| Rows::create(path, header, inputs, bom)).transpose()?;
     let used = Vec::from_iter(inputs.iter().copied().chain(output));
     Ok((table, Page::create(html, &used)?))
 }

@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = input::inputs([&args.data].into_iter().chain(&args.other))?;
+    let inputs = args.input.inputs([&args.data].into_iter().chain(&args.other))?;
     let columns = Columns::new(Need::Required, Need::Optional, Need::Unused);
     // Beside a folder of works, a `.txt` file is one more work.
     let whole_texts = args.other.is_some()

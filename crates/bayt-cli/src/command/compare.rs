@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
-use bayt_corpus::{Columns, Joined};
+use bayt_corpus::{Columns, Joined, Output};
 use bayt_metrics::{Answers, Comparer};
 use bayt_report::{CompareReport, Difference};
 
@@ -45,13 +45,18 @@ pub struct Args {
 const SHOWN_ROWS: usize = 10;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let inputs = input::inputs([&args.a, &args.b].into_iter().chain(&args.truth))?;
-    let (table, page) =
-        results::create(args.output.as_deref(), args.html.as_deref(), &inputs, args.bom)?;
+    let inputs = args.input.inputs([&args.a, &args.b].into_iter().chain(&args.truth))?;
+    args.output.iter().chain(&args.html).try_for_each(|path| Output::spare(path, &inputs))?;
 
     let open = |path: &PathBuf| args.input.open(path, &Columns::comparison());
     let truth = args.truth.as_ref().map(|path| args.input.open(path, &Columns::truth()));
     let mut joined = Joined::new(open(&args.a)?, open(&args.b)?, truth.transpose()?)?;
+    let copied = [("truth", joined.truth.is_some()), ("text", joined.has_text())];
+    let copied = copied.into_iter().filter_map(|(name, is_there)| is_there.then_some(name));
+    let header = Vec::from_iter(["id", "a", "b"].into_iter().chain(copied));
+    let (table, page) =
+        results::create(args.output.as_deref(), &header, args.html.as_deref(), &inputs, args.bom)?;
+
     let spinner = log::progress("Comparing", None);
     let mut comparer = Comparer::new(&joined.labels)?;
     (0..joined.len()).try_for_each(|row| comparer.add_coded(answers(&joined, row)))?;
@@ -95,10 +100,6 @@ fn difference(joined: &Joined, row: usize) -> Difference {
 
 fn write_differences(joined: &Joined, mut table: Rows) -> Result<()> {
     let has_truth = joined.truth.is_some();
-    let optional = [has_truth.then_some("truth"), joined.has_text().then_some("text")];
-    table.header(&Vec::from_iter(
-        ["id", "a", "b"].into_iter().chain(optional.into_iter().flatten()),
-    ))?;
     table.write_each(differing(joined), |cells, row| {
         let Difference { id, a, b, truth, text } = difference(joined, row);
         let labels = [a, b].into_iter().chain(has_truth.then_some(truth));

@@ -50,10 +50,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = input::inputs([&args.data].into_iter().chain(&args.model.stop_words))?;
+    let inputs = args.input.inputs([&args.data].into_iter().chain(&args.model.stop_words))?;
     let settings = args.model.settings(&args.input)?;
+    let header = ["id", "label", "probability", "truth", "fold"];
     let (table, page) =
-        results::create(args.output.as_deref(), args.html.as_deref(), &inputs, args.bom)?;
+        results::create(args.output.as_deref(), &header, args.html.as_deref(), &inputs, args.bom)?;
 
     let (data, group) = (input::name(&args.data), args.by.clone().or(args.model.group.clone()));
     let batches = read(args, &group)?;
@@ -83,7 +84,6 @@ pub fn run(args: &Args) -> Result<()> {
     warnings.add(validation.doubts, origin);
     warnings.of_priors(&args.by);
     if let Some(mut table) = table {
-        table.header(&["id", "label", "probability", "truth", "fold"])?;
         table.write_each(&validation.verdicts, |row, verdict| {
             let example = examples[verdict.row];
             row.text(if by_group { group_name(verdict.row) } else { example.id });

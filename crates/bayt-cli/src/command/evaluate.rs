@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = input::inputs([&args.model, &args.data].into_iter().chain(&args.unseen))?;
+    let inputs = args.input.inputs([&args.model, &args.data].into_iter().chain(&args.unseen))?;
     let page = Page::create(args.html.as_deref(), &inputs)?;
     let model = model_file::load(&args.model)?;
 
@@ -76,7 +76,8 @@ pub fn run(args: &Args) -> Result<()> {
     })?;
     drop(bar);
 
-    for (verdict, first) in groups.map(|groups| groups.finish(&mut warnings)).unwrap_or_default() {
+    for (verdict, first) in groups.map(|groups| groups.finish(&mut warnings)).into_iter().flatten()
+    {
         judge.add_verdict(&first.label, &verdict)?;
     }
     warnings.of_priors(&args.by);

@@ -7,7 +7,7 @@ use bayt_core::{Counts, Trainer};
 use bayt_corpus::{Labels, repeated_file};
 use bayt_report::counted;
 
-use crate::{input, log, model_file, overwrite, settings::in_flags};
+use crate::{input, log, model_file, settings::in_flags};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -27,10 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut output = model_file::create(&args.output, &input::inputs(&args.models)?)?;
-    if !args.shard {
-        overwrite::no_shard(&args.output)?;
-    }
+    let mut output = model_file::create(&args.output, &input::inputs(&args.models)?, args.shard)?;
     if let Some([first, again]) = repeated_file(&args.models).map(|pair| pair.map(input::name)) {
         bail!("{again}: this file is already given as {first}, and its rows would count twice");
     }

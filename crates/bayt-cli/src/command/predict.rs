@@ -57,7 +57,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = input::inputs([&args.model, &args.data])?;
+    let inputs = args.input.inputs([&args.model, &args.data])?;
     let model = model_file::load(&args.model)?;
     let flag = args.min_typicality.map(|_| "--min-typicality");
     if let Some(flag) = flag.or(args.typicality.then_some("--typicality")) {
@@ -68,8 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
     let options = ReadOptions { live: true, ..args.input.options() };
     let mut reader = Reader::open(&args.data, &options, &columns)?;
 
-    let mut table = Rows::create(&args.output, &inputs, args.bom)?;
-    table.header(&args.header(&model))?;
+    let mut table = Rows::create(&args.output, &args.header(&model), &inputs, args.bom)?;
 
     let (file, scorer) = (reader.name().to_owned(), Scorer::new(&model));
     let mut groups = args.by.as_deref().map(|by| Grouped::new(scorer, by, args.keep.len()));
@@ -96,9 +95,9 @@ pub fn run(args: &Args) -> Result<()> {
     })?;
     drop(bar);
 
-    let groups = groups.map(|groups| groups.finish(&mut warnings)).unwrap_or_default();
-    table.write_each(&groups, |row, (verdict, first)| {
-        args.cells(row, &first.name, verdict);
+    let groups = groups.map(|groups| groups.finish(&mut warnings));
+    table.write_each(groups.into_iter().flatten(), |row, (verdict, first)| {
+        args.cells(row, &first.name, &verdict);
         first.kept.iter().for_each(|cell| row.text(cell));
     })?;
     warnings.of_priors(&args.by);

@@ -40,17 +40,16 @@ pub struct Args {
 const TEXTS_AT_ONCE: usize = 256;
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = input::inputs([&args.model, &args.data])?;
+    let inputs = args.input.inputs([&args.model, &args.data])?;
     let model = model_file::load(&args.model)?;
     let options = ReadOptions { whole_texts: true, ..args.input.options() };
     let mut reader = Reader::open(&args.data, &options, &Columns::prediction())?;
 
     let stdout_is_free = !args.html.as_deref().is_some_and(is_stdout);
     let output = args.output.as_deref().or(stdout_is_free.then_some("-".as_ref()));
-    let (mut table, page) = results::create(output, args.html.as_deref(), &inputs, args.bom)?;
-    if let Some(table) = &mut table {
-        table.header(&["id", "start", "end", "line", "label", "probability"])?;
-    }
+    let header = ["id", "start", "end", "line", "label", "probability"];
+    let (mut table, page) =
+        results::create(output, &header, args.html.as_deref(), &inputs, args.bom)?;
 
     let (labels, mut report) = (Vec::from_iter(model.labels()), ScanReport::new(&model));
     let cells = |row: &mut Part, (id, stretch): &(&str, Stretch)| {

@@ -3,10 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use bayt_corpus::{Columns, Need, SplitOptions, Table};
+use bayt_corpus::{Columns, Need, Output, SplitOptions, Table};
 use bayt_report::counted;
 
-use crate::{input::InputArgs, log, overwrite};
+use crate::{
+    input::InputArgs,
+    log,
+    overwrite::{self, Kind},
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -44,10 +48,12 @@ pub fn run(args: &Args) -> Result<()> {
     let label = if stratify { Need::Required } else { Need::Optional };
     let columns = Columns::new(Need::Required, label, Need::Unused).with_extras(&args.group);
 
-    overwrite::no_model(&args.train).and(overwrite::no_model(&args.test))?;
-
     let spinner = log::progress("Splitting", None);
     let table = Table::read(&args.data, &args.input.options(), &columns)?;
+    for side in [&args.train, &args.test] {
+        Output::spare(side, &args.input.inputs([&args.data])?)?;
+        overwrite::check(side, Kind::Side(&table))?;
+    }
     let split =
         table.split(&SplitOptions { fraction, seed, group: args.group.clone(), stratify })?;
     // Even a closed pipe is a failure here, because it leaves the other file unwritten.

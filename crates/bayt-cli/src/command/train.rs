@@ -9,7 +9,7 @@ use bayt_report::{InspectReport, counted, list};
 
 use crate::{
     input::{self, InputArgs},
-    log, model_file, overwrite,
+    log, model_file,
     settings::{ModelArgs, in_flags},
 };
 
@@ -37,16 +37,14 @@ pub struct Args {
 const FEW_LABELS: usize = 30;
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = input::inputs(args.data.iter().chain(&args.model.stop_words))?;
+    let inputs = args.input.inputs(args.data.iter().chain(&args.model.stop_words))?;
     let settings = args.model.settings(&args.input)?;
     if args.shard {
         // Settings that cannot make a shard are refused before any row is read.
         Trainer::new(settings.clone())?.into_counts().map_err(in_flags).context("--shard")?;
-    } else if settings.preset != Preset::Classic {
-        overwrite::no_shard(&args.output)?;
     }
     let mut trainer = Trainer::new(settings)?;
-    let mut output = model_file::create(&args.output, &inputs)?;
+    let mut output = model_file::create(&args.output, &inputs, args.shard)?;
 
     // A shard may be a few rows that each have their own label, so that is no sign of a wrong column.
     let any_rows = Columns::new(Need::Required, Need::Required, Need::Unused);

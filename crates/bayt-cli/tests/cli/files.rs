@@ -11,7 +11,7 @@ const COMMANDS: [&str; 6] = [
     "evaluate clean.bayt @ --json | grep -v faults",
     "cv @ --preset classic --folds 2 --json | grep -v faults",
     "audit @ --json | grep -v faults",
-    "split @ --train a.csv --test b.csv && \"$BAYT\" predict clean.bayt a.csv --keep text,label",
+    "split @ --train a.csv --test b.csv --force && \"$BAYT\" predict clean.bayt a.csv --keep text,label",
 ];
 
 fn folder() -> Folder {

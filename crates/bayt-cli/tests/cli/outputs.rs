@@ -18,7 +18,7 @@ fn a_bad_last_row_leaves_the_old_file() {
         "split bad.csv --train old --test new",
         "compare bad.csv test.csv -o old --html new",
     ] {
-        folder.fails(words, "bad.csv:80002: ");
+        folder.fails(&format!("{words} --force"), "bad.csv:80002: ");
         assert!(folder.text("old") == "old" && folder.bytes("m.bayt") == model);
         assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 5, "{words} left a file");
     }
@@ -31,7 +31,7 @@ fn running_out_of_room_leaves_the_old_file() {
     // The limit on a file's size kills the process or, with the signal ignored, fails the write.
     for signal in ["-", "''"] {
         let line = format!(
-            r#"ulimit -c 0 -f 8; trap {signal} XFSZ; "$BAYT" predict m.bayt many.csv -o old"#
+            r#"ulimit -c 0 -f 8; trap {signal} XFSZ; "$BAYT" predict m.bayt many.csv -o old --force"#
         );
         assert!(!folder.shell(&line).status.success());
         assert_eq!(folder.text("old"), "old");
@@ -56,35 +56,57 @@ fn no_output_replaces_an_input() {
         "scan m.bayt test.csv --html test.csv",
         "explain m.bayt - --html test.csv < test.csv",
     ] {
-        folder.fails(words, "would overwrite");
+        folder.fails(&format!("{words} --force"), "would overwrite");
     }
 }
 
 #[test]
-fn a_slip_costs_no_corpus_and_no_model() {
+fn an_output_replaces_no_file_of_another_kind_unless_forced() {
     let folder = Folder::new();
-    folder.put("novel.txt", "It was a dark night.\n").put("latin.csv", b"text\ncaf\xe9\n");
     folder.ok("split train.csv --train a.xlsx --test a.csv.gz");
-    folder.ok("train train.csv -o a.shard --shard");
-    folder.put("gold.csv", "id,label,text\n1,hafez,wine\n").put("key.csv", "id,label\n1,hafez\n");
-    for (words, file, why) in [
-        ("train -o t*.csv", "test.csv", "is not a bayt model"),
-        ("merge m.bayt -o novel.txt", "novel.txt", "is not a bayt model"),
-        ("predict m.bayt -o t*.csv", "test.csv", "holds texts"),
-        ("predict m.bayt test.csv -o latin.csv", "latin.csv", "holds texts"),
-        ("cv train.csv --html gold.csv", "gold.csv", "holds texts"),
-        ("cv train.csv --html key.csv", "key.csv", "is a table"),
-        ("cv train.csv -o a.xlsx", "a.xlsx", "holds texts"),
-        ("compare test.csv test.csv -o a.csv.gz", "a.csv.gz", "holds texts"),
-        ("scan m.bayt test.csv --html novel.txt", "novel.txt", "holds texts"),
-        ("cv train.csv -o m.bayt", "m.bayt", "is a bayt model"),
-        ("explain m.bayt wine --html a.shard", "a.shard", "is a bayt model"),
-        ("split train.csv --train b.csv --test m.bayt", "m.bayt", "is a bayt model"),
-    ] {
+    folder.ok("predict m.bayt test.csv --keep poem -o notes.xlsx");
+    folder.ok("train train.csv -o a.shard --shard && \"$BAYT\" train train.csv -o auto.bayt");
+    let others: [(&str, &[u8]); 11] = [
+        ("novel.txt", b"It was a dark night.\n"),
+        ("novel.html", b"<!DOCTYPE html><title>A night</title><p>It was dark."),
+        ("latin.csv", b"text\ncaf\xe9\n"),
+        ("named.bayt", b"text,label\nwine,hafez\n"),
+        ("gold.csv", b"id,label,text\n1,hafez,wine\n"),
+        ("described.csv", b"id,description,label\n1,wine,hafez\n"),
+        ("verse.csv", b"id,label,line\n1,hafez,wine\n"),
+        ("key.csv", b"id,truth\n1,hafez\n"),
+        ("noted.csv", b"id,label,\n1,hafez,\n2,saadi,doubtful\n"),
+        ("titled.csv", b"Checked in May\nid,label\n1,hafez\n"),
+        ("wider.csv", b"id,label,label_notes\n1,hafez,sure\n"),
+    ];
+    others.iter().for_each(|(name, bytes)| _ = folder.put(name, bytes));
+    let others = others.map(|(name, _)| name);
+    let refuses = |words: &str, file: &str| {
         let before = folder.bytes(file);
-        folder.fails(words, &format!("{file}: this file {why}"));
-        assert!(folder.bytes(file) == before, "{words}");
+        folder.fails(&format!("{words} {file}"), "--force");
+        assert!(folder.bytes(file) == before, "{words} {file}");
+    };
+    for words in [
+        "train train.csv -o",
+        "predict m.bayt test.csv --proba -o",
+        "cv train.csv --preset classic --folds 2 -o",
+        "compare test.csv test.csv -o",
+        "scan m.bayt test.csv -o",
+        "split train.csv --train new.csv --test",
+        "explain m.bayt wine --html",
+    ] {
+        others.iter().chain(&["a.xlsx", "notes.xlsx", "a.shard"]).for_each(|file| {
+            if !(words.starts_with("split") && *file == "a.xlsx") {
+                refuses(words, file);
+            }
+        });
     }
+    refuses("predict m.bayt test.csv --keep text,poem -o", "a.csv.gz");
+    refuses("predict m.bayt test.csv -o", "auto.bayt");
+    refuses("merge a.shard --shard -o", "auto.bayt");
+    refuses("split train.csv --no-header --text-column 1 --train new.csv --test", "gold.csv");
+    folder.ok("predict m.bayt test.csv -o gold.csv --force");
+    assert_eq!(folder.text("gold.csv"), folder.ok("predict m.bayt test.csv"));
 }
 
 #[test]
@@ -100,8 +122,11 @@ fn earlier_outputs_and_empty_files_are_replaced() {
         "scan m.bayt test.csv -o a.txt --html page",
         "predict m.bayt test.csv -o d.csv --keep text",
         "predict m.bayt test.csv -o d.csv --keep text --proba",
-        "predict m.bayt test.csv -o d.csv",
-        "compare test.csv test.csv -o d.csv --html page",
+        "predict m.bayt test.csv -o d.csv --keep poem,text --top 2",
+        "predict m.bayt test.csv -o d.csv --keep text,poem",
+        "cv train.csv --preset classic --folds 2 -o a.txt",
+        "compare test.csv test.csv -o a.txt --html page",
+        "split test.csv --no-header --text-column 2 --train e.csv --test f.xlsx",
         "split train.csv --train b.csv --test c.csv",
     ] {
         folder.ok(&format!("{words} && \"$BAYT\" {words}"));
@@ -116,6 +141,20 @@ fn dev_stdout_is_standard_output() {
         folder.ok("predict m.bayt test.csv")
     );
     folder.ok("train train.csv --preset classic -o /dev/stdout | cmp - m.bayt");
+}
+
+#[test]
+fn a_descriptor_is_written_in_its_turn_under_any_name() {
+    let folder = Folder::new();
+    let expected = format!("before\n{}after\n", folder.ok("predict m.bayt test.csv"));
+    assert!(folder.shell("ln -s /dev/stdout link.csv").status.success());
+    for (name, number) in [("link.csv", 1), ("/dev/fd/1", 1), ("/dev/stderr", 2), ("/dev/fd/5", 5)]
+    {
+        let bayt = format!("\"$BAYT\" predict m.bayt test.csv -o {name}");
+        let line = format!("(echo before >&{number}; {bayt}; echo after >&{number}) {number}>log");
+        assert!(folder.shell(&line).status.success());
+        assert_eq!(folder.text("log"), expected, "{name}");
+    }
 }
 
 #[test]

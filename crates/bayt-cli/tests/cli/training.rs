@@ -17,7 +17,7 @@ fn split_keeps_every_row_and_whole_groups() {
     assert!(poems("b.csv").iter().all(|poem| !train.contains(poem)));
     folder.fails("split train.csv --train a.csv --test b.csv --fraction -1", "between 0 and 1");
     folder.put("twice.csv", "text,label\na,x\na,x\n");
-    folder.logs("split twice.csv --train a.csv --test b.csv --fraction 0.5", "1 test row is also");
+    folder.logs("split twice.csv --train c.csv --test d.csv --fraction 0.5", "1 test row is also");
 }
 
 #[test]

@@ -66,6 +66,11 @@ impl Columns {
         Self::joinable(Predictions::PassedOver)
     }
 
+    /// Every column as an extra, and none in any role.
+    pub(crate) fn everything() -> Self {
+        Self { all: true, ..Self::new(Need::Unused, Need::Unused, Need::Unused) }
+    }
+
     fn joinable(predictions: Predictions) -> Self {
         let own = Search { fallback: Fallback::OwnName, ..Search::default() };
         Self {

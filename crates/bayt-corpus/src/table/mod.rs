@@ -14,7 +14,8 @@ use polars::prelude::{DataFrame, IntoColumn, StringChunked, StringChunkedBuilder
 pub use split::{Split, SplitOptions};
 
 use crate::{
-    Batch, Columns, ErrorKind, Labels, ReadOptions, Reader, Result, error::InFile, read::find_named,
+    Batch, Columns, ErrorKind, Labels, ReadOptions, Reader, Result, error::InFile, formula,
+    read::find_named,
 };
 
 /// Every row and column of an input, as a polars `DataFrame` of text.
@@ -102,6 +103,21 @@ impl Table {
     /// The cells as they came. Columns that cannot be text, such as lists, are not in it.
     pub fn frame(&self) -> &DataFrame {
         &self.frame
+    }
+
+    /// Whether a side of a split could begin with these cells: the header or, in a table without
+    /// one, any row.
+    pub fn could_begin_with(&self, first: &[String]) -> bool {
+        let is_alike = |cell: &str, other: &String| formula::unguard(cell.trim()) == other;
+        let is_row = |row| {
+            let cell = |column| text_column(&self.frame, column).get(row).unwrap_or_default();
+            first.iter().enumerate().all(|(column, other)| is_alike(cell(column), other))
+        };
+        first.len() == self.header.len()
+            && match self.numbered {
+                true => (0..self.len()).any(is_row),
+                false => self.header.iter().zip(first).all(|(name, other)| is_alike(name, other)),
+            }
     }
 
     /// The number of rows.

@@ -42,13 +42,17 @@ impl Output {
         Self::with_any_name(path, inputs)
     }
 
-    pub(crate) fn with_any_name(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
-        let name =
-            if is_stdout(path) { "<stdout>".into() } else { path.to_string_lossy().into_owned() };
-        if let Some(input) = inputs.iter().map(AsRef::as_ref).find(|input| overwrites(path, input))
-        {
-            return Err(ErrorKind::Overwrite(input.display().to_string()).of(&name));
+    /// Fails if `path` is one of `inputs`, under any name, or lies in one.
+    pub fn spare(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
+        match inputs.iter().map(AsRef::as_ref).find(|input| overwrites(path, input)) {
+            Some(input) => Err(ErrorKind::Overwrite(input.display().to_string()).of(&name(path))),
+            None => Ok(()),
         }
+    }
+
+    pub(crate) fn with_any_name(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        let name = name(path);
+        Self::spare(path, inputs)?;
         let sink = match is_stdout(path) {
             true => Sink::Stdout(io::stdout()),
             false => Sink::File(Replacement::new(path).in_file(&name)?),
@@ -94,7 +98,11 @@ impl Write for Output {
 
 /// Whether an output with this name goes to standard output.
 pub fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-") || path == Path::new("/dev/stdout")
+    path == Path::new("-") || Replacement::descriptor(path) == Some(1)
+}
+
+fn name(path: &Path) -> String {
+    if is_stdout(path) { "<stdout>".into() } else { path.to_string_lossy().into_owned() }
 }
 
 fn overwrites(output: &Path, input: &Path) -> bool {

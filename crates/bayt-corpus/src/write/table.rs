@@ -5,7 +5,10 @@ use std::{io::Write, path::Path};
 use flate2::{Compression, write::GzEncoder};
 
 use super::workbook::Workbook;
-use crate::{ErrorKind, Format, Output, Result, RowEncoder, error::InFile, format::extension};
+use crate::{
+    Columns, Delimiter, ErrorKind, Format, Output, ReadOptions, Reader, Result, RowEncoder,
+    error::InFile, format::extension, formula,
+};
 
 /// Writes a table, whole or not at all.
 ///
@@ -42,19 +45,7 @@ impl TableWriter {
     /// other formats. `bom` starts delimited text with the mark that Excel needs to see UTF-8.
     pub fn create(path: impl AsRef<Path>, inputs: &[impl AsRef<Path>], bom: bool) -> Result<Self> {
         let path = path.as_ref();
-        let (extension, gzipped) = extension(path);
-        let foreign = ["xls", "ods", "zip", "bz2", "xz", "zst"].contains(&extension.as_str());
-        let delimiter = match Format::of_path(path) {
-            Some(Format::Xlsx) if extension == "xlsx" && !gzipped => None,
-            Some(Format::Tsv) => Some(b'\t'),
-            Some(Format::Csv) | None if !foreign => Some(b','),
-            _ => {
-                let extension = extension + if gzipped { ".gz" } else { "" };
-                let advice = "name it .csv, .tsv or .xlsx";
-                let kind = ErrorKind::OutputExtension { extension, advice };
-                return Err(kind.of(&path.to_string_lossy()));
-            }
-        };
+        let (delimiter, gzipped) = (delimiter(path)?, extension(path).1);
         let output = Output::with_any_name(path, inputs)?;
         let name = output.name().to_owned();
         let gzip = gzipped.then(|| Box::new(GzEncoder::new(Vec::new(), Compression::default())));
@@ -67,6 +58,20 @@ impl TableWriter {
             writer.write("\u{feff}".as_bytes())?;
         }
         Ok(writer)
+    }
+
+    /// The first row of the table at `path`, unless the file has something that a table of this
+    /// writer's could not: another format, a second sheet, or cells beside the first row's columns.
+    pub fn first_row(path: &Path) -> Option<Vec<String>> {
+        let delimiter = delimiter(path).ok()?.map(Delimiter);
+        let options =
+            ReadOptions { delimiter, no_header: true, trust_quotes: true, ..Default::default() };
+        let mut reader = Reader::open(path, &options, &Columns::everything()).ok()?;
+        let batch = reader.next_batch().ok()??;
+        // The first line of delimited text has a cell for every column. A sheet's need not.
+        while delimiter.is_none() && reader.next_batch().ok()?.is_some() {}
+        let cell = |column| formula::unguard(batch.extra(column, 0)).to_owned();
+        Some((0..reader.column_names().len()).map(cell).collect())
     }
 
     /// An empty encoder for this table. Any thread may make and fill its own.
@@ -106,6 +111,22 @@ impl TableWriter {
                 Ok(output)
             }
             Form::Workbook(book) => book.finish().in_file(&self.name),
+        }
+    }
+}
+
+/// The delimiter that a table's name asks for, or `None` for a workbook.
+fn delimiter(path: &Path) -> Result<Option<u8>> {
+    let (extension, gzipped) = extension(path);
+    let foreign = ["xls", "ods", "zip", "bz2", "xz", "zst"].contains(&extension.as_str());
+    match Format::of_path(path) {
+        Some(Format::Xlsx) if extension == "xlsx" && !gzipped => Ok(None),
+        Some(Format::Tsv) => Ok(Some(b'\t')),
+        Some(Format::Csv) | None if !foreign => Ok(Some(b',')),
+        _ => {
+            let extension = extension + if gzipped { ".gz" } else { "" };
+            let advice = "name it .csv, .tsv or .xlsx";
+            Err(ErrorKind::OutputExtension { extension, advice }.of(&path.to_string_lossy()))
         }
     }
 }
