@@ -33,6 +33,7 @@
 //! | find where the label changes | [`Model::scan`] |
 //! | bring your own tokens | [`Trainer::add_tokens`], [`Model::predict_tokens`] |
 //! | add rows to a model, or join shards | [`Counts`] |
+//! | count features without a model | [`Featurizer`] |
 //!
 //! The `threads` feature, on by default, trains on rayon's current thread pool.
 
@@ -54,7 +55,7 @@ pub use predict::{
 };
 pub use replace::Replacement;
 pub use settings::{Counting, Preset, Priors, Settings, Variant};
-pub use text::fingerprint;
+pub use text::{Evidence, Featurizer, fingerprint};
 pub use train::{Counts, Trainer};
 
 /// The most labels that a model can have.

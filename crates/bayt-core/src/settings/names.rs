@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::{Counting, Preset, Priors, Variant};
 use crate::error::SettingError;
+use crate::text::Evidence;
 
 /// Gives an enum `Display` and `FromStr`. A choice that holds a value is shown as that value.
 macro_rules! names {
@@ -38,3 +39,4 @@ names!("preset", Preset: Auto = "auto", Classic = "classic", Style = "style");
 names!("variant", Variant: Multinomial = "multinomial", Bernoulli = "bernoulli", Complement = "complement");
 names!("counting", Counting: Mixed = "mixed", Occurrences = "occurrences", Presence = "presence");
 names!("priors", Priors: Fitted = "fitted", Uniform = "uniform"; Given);
+names!("evidence", Evidence: Words = "words", Punctuation = "punctuation", Typography = "typography");

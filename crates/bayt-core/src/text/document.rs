@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::key::{self, Rolling};
+use super::typography::Outline;
 use super::{Distinct, Family, Key, Span};
 use crate::MAX_NGRAM;
 
@@ -30,6 +31,8 @@ pub(crate) struct Document {
     pub(super) spaced: Rolling,
     /// The words with nothing between them and no punctuation.
     pub(super) letters: Rolling,
+    /// Its typography, if a family reads that.
+    pub(super) outline: Outline,
     /// How many items of `hashes` and of `spaced` an n-gram of this window may start at.
     pub(super) own_words: usize,
     pub(super) own_spaced: usize,
@@ -161,6 +164,13 @@ impl Document {
         self.chars.len() + self.words.len()
     }
 
+    /// The typography that a span covers, if it is of that: such as `,” a`, where `a` is any word.
+    #[expect(dead_code)]
+    pub fn typography(&self, span: &Span) -> Option<&[char]> {
+        let Span::Outline(range) = span else { return None };
+        self.outline.symbols.get(range.clone())
+    }
+
     /// Where each word lies in the sequences that a [`Span`] can refer to.
     pub fn places(&self) -> Places {
         let mut places = Places::default();
@@ -202,7 +212,7 @@ impl Places {
             }
             Span::Spaced(range) => within(&self.spaced, range),
             Span::Letters(range) => within(&self.letters, range),
-            Span::Nowhere => Vec::new(),
+            Span::Outline(_) | Span::Nowhere => Vec::new(),
         }
     }
 }

@@ -7,14 +7,15 @@ use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::family::{Needs, Sink};
-use super::{Document, Family, Key, NORMALIZER, Normalizer, PASSAGE, Span, Word};
-use super::{LONGEST_RUN, is_space, normalize, split};
+use super::{Document, Family, Key, Normalizer, Reading, Span, Word};
+use super::{LONGEST_RUN, is_space, split};
 
 /// Turns texts into features.
 #[derive(Clone, Debug)]
 pub(crate) struct Extractor {
     families: Vec<Family>,
     needs: Needs,
+    has_typography: bool,
     words: Words,
     /// Whether a feature counts each time that it occurs.
     pub repeats: bool,
@@ -27,7 +28,7 @@ enum Words {
     AsTyped { stop: HashSet<u64>, ahead: usize },
     /// Normalised words. Each window is a passage of so many, which is read as a text by itself.
     /// With no passages, n-grams reach back into the last window, so windows change nothing.
-    Normalized { normalizer: Normalizer, passage: Option<usize> },
+    Normalized { reading: Reading, passage: Option<usize> },
 }
 
 /// A window of text as typed ends at the first space after this many bytes.
@@ -56,22 +57,32 @@ impl Extractor {
         families: &[Family],
         repeats: bool,
     ) -> Self {
-        Self::new(families.to_vec(), Words::Normalized { normalizer, passage }, repeats)
+        Reading::plain(normalizer).extractor(passage, families, repeats)
+    }
+
+    pub(super) fn of(
+        reading: Reading,
+        passage: Option<usize>,
+        families: &[Family],
+        repeats: bool,
+    ) -> Self {
+        Self::new(families.to_vec(), Words::Normalized { reading, passage }, repeats)
     }
 
     fn new(families: Vec<Family>, words: Words, repeats: bool) -> Self {
         let needs = families.iter().map(|family| family.needs()).max().unwrap_or(Needs::Words);
-        Self { families, needs, words, repeats }
+        let has_typography = families.iter().any(|family| family.is_typography());
+        Self { families, needs, has_typography, words, repeats }
     }
 
     /// The extractor of a new self-tuned model.
     pub fn passages(families: &[Family]) -> Self {
-        Self::normalized(NORMALIZER, Some(PASSAGE), families, false)
+        Reading::default().passages(families)
     }
 
     /// Cuts text as a new self-tuned model does, but after `limit` words, and gives no features.
     pub fn pieces(limit: usize) -> Self {
-        Self::normalized(NORMALIZER, Some(limit), &[], false)
+        Reading::default().pieces(limit)
     }
 
     /// Whether a feature that counts once does so in each window, rather than in the whole text.
@@ -167,12 +178,11 @@ impl Extractor {
                 }
                 end
             }
-            Words::Normalized { normalizer, passage } => {
-                let Document { words, chars, .. } = document;
-                let end = match passage {
-                    Some(limit) => normalize::words(normalizer, text, limit, words, chars),
-                    None => normalize::words_to_a_seam(normalizer, text, words, chars),
-                };
+            Words::Normalized { ref reading, passage } => {
+                let end = reading.words(text, passage, &mut document.words, &mut document.chars);
+                if self.has_typography {
+                    document.outline.read(&text[..end]);
+                }
                 document.closes = passage.is_some() || end == text.len();
                 document.hash_words(passage.is_some() || is_first, spell);
                 end
@@ -277,8 +287,8 @@ mod tests {
         }
 
         #[test]
-        fn passages_hold_every_word_once(text in "([a-c好,]{1,3} |½ |ها |می ){0,40}", limit in 5..9_usize) {
-            let words = |limit| Extractor::normalized(NORMALIZER, Some(limit), &[Family::Words(1)], true);
+        fn passages_hold_every_word_once(text in "([a-c好,]{1,3} |½ |ها |می |δ\u{313} |&lt;|&nbsp;){0,40}", limit in 5..9_usize) {
+            let words = |limit| Reading::default().extractor(Some(limit), &[Family::Words(1)], true);
             let size = |limit| {
                 let mut chars = 0;
                 words(limit).windows(&text, &mut Document::default(), |passage| chars += passage.chars.len());

@@ -34,6 +34,9 @@ pub(crate) enum Family {
     Placed,
     /// A word, with the text's length and whether it has an echo: its form of verse.
     Formed,
+    /// Runs of 1, 3 and so on up to this many symbols of the text's
+    /// [outline](super::typography::Outline).
+    Typography(usize),
 }
 
 /// What one occurrence of a feature covers, in one of a [`Document`]'s sequences.
@@ -43,6 +46,7 @@ pub(crate) enum Span {
     Pair(usize, usize),
     Spaced(Range<usize>),
     Letters(Range<usize>),
+    Outline(Range<usize>),
     Nowhere,
 }
 
@@ -95,17 +99,22 @@ impl Family {
             Self::Echo => (9, 1),
             Self::Placed => (10, 1),
             Self::Formed => (11, 1),
+            Self::Typography(n) => (12, n),
         }
     }
 
     /// Whether it describes the form of a text. Any text has one, so that does not make it known.
     pub fn is_form(self) -> bool {
-        matches!(self, Self::Length | Self::Echo)
+        matches!(self, Self::Length | Self::Echo | Self::Typography(_))
+    }
+
+    pub fn is_typography(self) -> bool {
+        matches!(self, Self::Typography(_))
     }
 
     pub(super) fn needs(self) -> Needs {
         match self {
-            Self::Words(_) | Self::Pairs(_) | Self::Placed => Needs::Words,
+            Self::Words(_) | Self::Pairs(_) | Self::Placed | Self::Typography(_) => Needs::Words,
             Self::Chars(_)
             | Self::Letters(_)
             | Self::Opening(_)
@@ -117,6 +126,11 @@ impl Family {
 
     pub fn is_valid(self) -> bool {
         (1..=MAX_NGRAM).contains(&self.parts().1)
+    }
+
+    /// Whether they can be the families of one model.
+    pub fn are_valid(families: &[Self]) -> bool {
+        families.len() < Key::MAX_FAMILIES && families.iter().all(|family| family.is_valid())
     }
 
     /// The key of a feature of this family, which is number `index` in its model.
@@ -191,6 +205,12 @@ impl Family {
                     document.word_hashes().iter().map(|&hash| key(step(form, hash))).zip(places),
                 );
             }
+            Self::Typography(longest) => {
+                for n in (1..=longest).step_by(2) {
+                    let runs = document.outline.hashes.runs(n).enumerate();
+                    sink.take(runs.map(|(i, hash)| (key(hash), Span::Outline(i..i + n))));
+                }
+            }
         }
     }
 }
@@ -218,6 +238,7 @@ impl fmt::Display for Family {
             Self::Echo => write!(f, "echo"),
             Self::Placed => write!(f, "words by place"),
             Self::Formed => write!(f, "words by form"),
+            Self::Typography(_) => write!(f, "typography"),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use unicode_normalization::char::{decompose_canonical, decompose_compatible, is_combining_mark};
 
 use super::Normalizer;
 
@@ -36,7 +36,7 @@ const ROLES: [Role; 8] = {
 };
 
 /// For each normaliser and character, once seen: what it folds to, if that fits a [`Folded`].
-static CACHE: [[AtomicU64; 0x1_0000]; 2] = [const { [const { AtomicU64::new(0) }; 0x1_0000] }; 2];
+static CACHE: [[AtomicU64; 0x1_0000]; 3] = [const { [const { AtomicU64::new(0) }; 0x1_0000] }; 3];
 
 /// Up to three characters, as an accented letter or a Hangul syllable folds to. From the low end,
 /// each has its role (3 bits), a bit that says that it is there, and its code (16 bits).
@@ -75,26 +75,37 @@ pub(super) fn cached(normalizer: Normalizer, c: char) -> Option<Folded> {
 /// Calls `emit` with each character that `c` folds to.
 #[inline(never)]
 pub(super) fn fold(normalizer: Normalizer, c: char, mut emit: impl FnMut(Role, char)) {
-    let (mut count, mut entry, mut fits) = (0, 0, true);
-    decompose_compatible(c, |part| {
-        // The trip through upper case also unites ß with ss, and final sigma with sigma.
-        let lower = part.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
-        for part in lower {
-            let (role, folded) = match normalizer {
-                Normalizer::Fold1 => first(part),
-                Normalizer::Fold2 => second(part),
-            };
-            emit(role, folded);
-            fits &= count < 3 && u32::from(folded) <= 0xffff;
-            if fits {
-                entry |= (u64::from(folded) << 4 | 8 | role as u64) << (count * PART_BITS);
-            }
-            count += 1;
+    // An ampersand is never cached, so that only the slow path need look for entities.
+    let (mut count, mut entry, mut fits) = (0, 0, !normalizer.opens_entity(c));
+    let mut emit = |(role, folded): (Role, char)| {
+        emit(role, folded);
+        fits &= count < 3 && u32::from(folded) <= 0xffff;
+        if fits {
+            entry |= (u64::from(folded) << 4 | 8 | role as u64) << (count * PART_BITS);
         }
+        count += 1;
+    };
+    decompose_canonical(c, |part| match (normalizer, part) {
+        // Their compatibility form is a space and an accent, but they are typed for elision.
+        (Normalizer::Fold3, '\u{1fbd}' | '\u{1fbf}') => emit((Role::Punctuation, '\'')),
+        _ => decompose_compatible(part, |part| match (normalizer, part) {
+            (Normalizer::Fold1, _) => lower(part).map(first).for_each(&mut emit),
+            (Normalizer::Fold2, _) => lower(part).map(second).for_each(&mut emit),
+            (Normalizer::Fold3, IOTA_SUBSCRIPT) => emit((Role::Mark, part)),
+            (Normalizer::Fold3, _) => lower(part).map(third).for_each(&mut emit),
+        }),
     });
     if let Some(slot) = CACHE[normalizer as usize].get(c as usize).filter(|_| fits) {
         slot.store(entry, Relaxed);
     }
+}
+
+/// The one mark whose case folds to a letter, which must wait until the marks are in order.
+pub(super) const IOTA_SUBSCRIPT: char = '\u{345}';
+
+/// The trip through upper case also unites ß with ss, and final sigma with sigma.
+fn lower(c: char) -> impl Iterator<Item = char> {
+    c.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase)
 }
 
 fn first(c: char) -> (Role, char) {
@@ -112,6 +123,17 @@ fn second(c: char) -> (Role, char) {
         }
         ('_', _) => (Role::Space, c),
         (_, folded) => folded,
+    }
+}
+
+fn third(c: char) -> (Role, char) {
+    match c {
+        // Hebrew's geresh, gershayim and maqaf, for which most keyboards have only ASCII.
+        '\u{5f3}' | '\u{5f4}' => (Role::Punctuation, '\''),
+        '\u{5be}' => (Role::Punctuation, '-'),
+        // The variation selectors of Mongolian and Han.
+        '\u{180b}'..='\u{180f}' | '\u{e0100}'..='\u{e01ef}' => (Role::Ignored, c),
+        _ => second(c),
     }
 }
 
@@ -170,12 +192,13 @@ mod tests {
 
     #[test]
     fn the_cache_repeats_what_folding_said() {
-        let both = |c| [(Normalizer::Fold1, c), (Normalizer::Fold2, c)];
-        for (normalizer, c) in ('\0'..='\u{ffff}').flat_map(both) {
+        let all = |c| [Normalizer::Fold1, Normalizer::Fold2, Normalizer::Fold3].map(|n| (n, c));
+        for (normalizer, c) in ('\0'..='\u{ffff}').flat_map(all) {
             let mut folded = Vec::new();
             fold(normalizer, c, |role, c| folded.push((role, c)));
             match cached(normalizer, c) {
                 Some(parts) => assert_eq!(folded, Vec::from_iter(parts)),
+                None if normalizer.opens_entity(c) => {}
                 None => assert!(folded.len() > 3 || folded.iter().any(|&(_, c)| c > '\u{ffff}')),
             }
         }

@@ -2,16 +2,21 @@
 //!
 //! Text is cut into words ([`split`] or [`normalize`]) a window at a time, so that memory does not
 //! grow with it, and each [`Family`] turns the words into [`Key`]s. No feature's string is ever
-//! built. Nothing here knows of labels or models.
+//! built. A [`Reading`] says what of a text counts. Nothing here knows of labels or models.
 
 mod distinct;
 mod document;
+mod entity;
 mod extractor;
 mod family;
+mod features;
 mod fold;
 mod key;
 mod normalize;
+mod reading;
 mod split;
+mod stop;
+mod typography;
 
 use std::cell::RefCell;
 
@@ -19,8 +24,11 @@ pub(crate) use distinct::Distinct;
 pub(crate) use document::{Document, Word};
 pub(crate) use extractor::Extractor;
 pub(crate) use family::{Family, Span};
+pub use features::Featurizer;
 pub(crate) use key::Key;
 pub(crate) use normalize::Normalizer;
+pub use reading::Evidence;
+pub(crate) use reading::Reading;
 pub(crate) use split::is_space;
 
 /// The normaliser of new models.

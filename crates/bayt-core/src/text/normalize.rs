@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use unicode_normalization::char::canonical_combining_class;
 
-use super::fold::{self, Role};
-use super::{LONGEST_RUN, Word};
+use super::fold::{self, IOTA_SUBSCRIPT, Role};
+use super::{LONGEST_RUN, Word, entity};
 
 /// A way to cut text into normalised words. A model names the one that it was trained with, so
 /// none ever changes: a better one is added beside them.
@@ -14,24 +14,44 @@ pub(crate) enum Normalizer {
     Fold1,
     #[serde(rename = "fold-2")]
     Fold2,
+    #[serde(rename = "fold-3")]
+    Fold3,
+}
+
+impl Normalizer {
+    pub(super) fn opens_entity(self, c: char) -> bool {
+        self == Self::Fold3 && c == '&'
+    }
+}
+
+/// How to cut a text.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rules {
+    pub normalizer: Normalizer,
+    /// Whether punctuation and symbols are words, or only part them as spaces do.
+    pub marks: bool,
 }
 
 /// A passage also ends after this many characters for each word that it may hold, so that a text
 /// with no spaces has passages too. It then waits a little for the end of a word.
-const CHARS_PER_WORD: usize = 10;
+pub(super) const CHARS_PER_WORD: usize = 10;
+/// Greek's smooth breathing, which some editions also type for the apostrophe of elision.
+const COMMA_ABOVE: char = '\u{313}';
 
 /// Puts the first `limit` words of `text` in `words`, and their folded characters in `chars`.
 /// Returns how many bytes they take.
 pub(super) fn words(
-    normalizer: Normalizer,
+    rules: Rules,
     text: &str,
     limit: usize,
     words: &mut Vec<Word>,
     chars: &mut Vec<char>,
 ) -> usize {
-    let mut cutter = Cutter { normalizer, words, chars, open: None };
+    let Rules { normalizer, marks } = rules;
+    let mut cutter = Cutter { normalizer, marks, words, chars, open: None, greek: false };
     let (max_chars, mut end) = (limit.saturating_mul(CHARS_PER_WORD), text.len());
-    for (at, c) in text.char_indices() {
+    let mut rest = text.char_indices();
+    while let Some((at, c)) = rest.next() {
         // One word more is read, as it may yet join the last.
         let n_chars = cutter.chars.len();
         let full = n_chars >= max_chars && (cutter.open.is_none() || n_chars - max_chars >= 64);
@@ -40,7 +60,8 @@ pub(super) fn words(
             break;
         }
         let Some(folded) = fold::cached(normalizer, c) else {
-            fold::fold(normalizer, c, |role, c| cutter.push(role, c, at));
+            let taken = cutter.push_uncached(c, at, rest.as_str());
+            (0..taken).for_each(|_| _ = rest.next());
             continue;
         };
         // Nearly every character is a plain letter or a space, and these are what `push` does.
@@ -55,15 +76,27 @@ pub(super) fn words(
         }
     }
     cutter.close(end);
+    if cutter.greek {
+        chars.iter_mut().filter(|c| **c == IOTA_SUBSCRIPT).for_each(|c| *c = 'ι');
+    }
+    keep_first(limit, words, chars).unwrap_or(end)
+}
+
+/// Drops the words past `limit`, if there are any, and returns where they began.
+pub(super) fn keep_first(
+    limit: usize,
+    words: &mut Vec<Word>,
+    chars: &mut Vec<char>,
+) -> Option<usize> {
     // One typed character can fold to several words, which stay together.
     let apart = |&at: &usize| words[at - 1].typed.start < words[at].typed.start;
-    (limit..words.len()).find(apart).map_or(end, |at| cut_before(at, words, chars))
+    (limit..words.len()).find(apart).map(|at| cut_before(at, words, chars))
 }
 
 /// Like [`words`], but stops where starting afresh changes no word, after some thousands of them.
 /// Only [`LONGEST_RUN`] bytes with no such place are cut regardless.
 pub(super) fn words_to_a_seam(
-    normalizer: Normalizer,
+    rules: Rules,
     text: &str,
     words: &mut Vec<Word>,
     chars: &mut Vec<char>,
@@ -72,20 +105,15 @@ pub(super) fn words_to_a_seam(
     for length in [LONGEST_RUN / 32, LONGEST_RUN] {
         words.clear();
         chars.clear();
-        end = self::words(
-            normalizer,
-            &text[..text.ceil_char_boundary(length)],
-            usize::MAX,
-            words,
-            chars,
-        );
+        end =
+            self::words(rules, &text[..text.ceil_char_boundary(length)], usize::MAX, words, chars);
         if end == text.len() {
             break;
         }
         // A character that folds to several could have ended the word before, too.
         let is_seam = |&at: &usize| {
             let first = text[words[at].typed.start..].chars().next();
-            let folded = first.and_then(|c| fold::cached(normalizer, c));
+            let folded = first.and_then(|c| fold::cached(rules.normalizer, c));
             words[at - 1].typed.end < words[at].typed.start
                 || folded.is_some_and(|own| own.count() == 1)
         };
@@ -108,20 +136,37 @@ fn cut_before(at: usize, words: &mut Vec<Word>, chars: &mut Vec<char>) -> usize 
 
 struct Cutter<'a> {
     normalizer: Normalizer,
+    marks: bool,
     words: &'a mut Vec<Word>,
     chars: &'a mut Vec<char>,
     /// The role of the unfinished word's first character, and that character's offset as typed.
     open: Option<(Role, usize)>,
+    /// Whether one of the two marks has been seen whose meaning depends on what follows.
+    greek: bool,
 }
 
 impl Cutter<'_> {
+    /// Folds `c`, or the entity that it opens, and returns how many characters of `after` that took.
+    #[inline(never)]
+    fn push_uncached(&mut self, c: char, at: usize, after: &str) -> usize {
+        let normalizer = self.normalizer;
+        let entity = normalizer.opens_entity(c).then(|| entity::decode(after)).flatten();
+        let mut push = |c| fold::fold(normalizer, c, |role, c| self.push(role, c, at));
+        match &entity {
+            Some((decoded, _)) => decoded.chars().for_each(push),
+            None => push(c),
+        }
+        entity.map_or(0, |(_, taken)| taken)
+    }
+
     fn push(&mut self, role: Role, c: char, at: usize) {
-        let (last, second) = (self.chars.last().copied(), self.normalizer == Normalizer::Fold2);
+        let (last, second) = (self.chars.last().copied(), self.normalizer != Normalizer::Fold1);
         match (role, self.open) {
             (Role::Letter, Some((Role::Letter, _))) => self.chars.push(c),
             // A dash is typed as one character or as several, and İ folds to i and a dot.
             (_, Some(_))
                 if second && matches!((last, c), (Some('-'), '-') | (Some('i'), '\u{307}')) => {}
+            (Role::Punctuation, _) if !self.marks => self.close(at),
             (Role::Letter | Role::Ideograph | Role::Punctuation, _) => {
                 self.close(at);
                 self.open = Some((role, at));
@@ -150,9 +195,15 @@ impl Cutter<'_> {
     fn stack(&mut self, mark: char) {
         // Thirty is Unicode's bound on a stack.
         let below = || self.chars.iter().rev().take(30).map(|&c| (c, canonical_combining_class(c)));
-        // Over a final heh, hamza is only the optional sign of the ezafe.
-        if mark == '\u{654}' && below().find(|&(_, class)| class == 0) == Some(('ه', 0)) {
-            return;
+        let is_over = |base| below().find(|&(_, class)| class == 0) == Some((base, 0));
+        let third = self.normalizer == Normalizer::Fold3;
+        match mark {
+            // Over a final heh, hamza is only the optional sign of the ezafe.
+            '\u{654}' if is_over('ه') => return,
+            // The dot of İ, typed after another mark.
+            '\u{307}' if third && is_over('i') => return,
+            COMMA_ABOVE | IOTA_SUBSCRIPT => self.greek = third,
+            _ => {}
         }
         let class = canonical_combining_class(mark);
         let passed = below().take_while(|&(_, other)| class != 0 && other > class).count();
@@ -162,6 +213,37 @@ impl Cutter<'_> {
     #[inline(always)]
     fn close(&mut self, at: usize) {
         let Some((role, start)) = self.open.take() else { return };
+        if self.greek && role == Role::Letter && self.close_elided(start, at) {
+            return;
+        }
+        self.add(role, start, at);
+    }
+
+    /// If the word ends in a comma above that can be no breathing, reads that as an apostrophe.
+    #[inline(never)]
+    fn close_elided(&mut self, start: usize, at: usize) -> bool {
+        let is_vowel = |c: &char| "αεηιουω".contains(*c);
+        let first = self.words.last().map_or(0, |last| last.chars.end);
+        let elided = match &self.chars[first..] {
+            // A breathing ends a word only over its one vowel or a diphthong, as in οὐ and κεἰ.
+            [vowel, COMMA_ABOVE] | [.., vowel, 'ι' | 'υ', COMMA_ABOVE] => !is_vowel(vowel),
+            word => word.last() == Some(&COMMA_ABOVE),
+        };
+        if elided {
+            self.chars.pop();
+            self.add(Role::Letter, start, at);
+            // The mark may be part of the last letter as typed, so the two share their place.
+            if self.marks {
+                self.chars.push('\'');
+                self.add(Role::Punctuation, start, at);
+            }
+        }
+        elided
+    }
+
+    /// Makes a word of the characters since the last, or joins them to it.
+    #[inline(always)]
+    fn add(&mut self, role: Role, start: usize, at: usize) {
         let chars = self.words.last().map_or(0, |last| last.chars.end)..self.chars.len();
         match self.words.last_mut() {
             Some(last)
@@ -207,76 +289,4 @@ fn joins(normalizer: Normalizer, before: &[char], after: &[char]) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use unicode_normalization::UnicodeNormalization;
-
-    use super::Normalizer::{self, Fold1, Fold2};
-
-    fn normal(text: &str) -> String {
-        by(Fold2, text)
-    }
-
-    fn by(normalizer: Normalizer, text: &str) -> String {
-        let (mut words, mut chars) = (Vec::new(), Vec::new());
-        super::words(normalizer, text, usize::MAX, &mut words, &mut chars);
-        let words = words.iter().map(|word| String::from_iter(&chars[word.chars.clone()]));
-        words.collect::<Vec<_>>().join(" ")
-    }
-
-    #[test]
-    fn folds_what_typists_vary() {
-        for (typed, expected) in [
-            ("Ｈello,  WORLD… Straße", "hello , world . . . strasse"),
-            ("“it’s” a\u{200b}b\u{200f}", "' it ' s ' ab"),
-            ("so--_very_ so—very", "so - very so - very"),
-            ("İyi İYİ iyi", "iyi iyi iyi"),
-            ("ดี\u{200b}ดู ខ្មែរ\u{200b}ល្អ", "ดี ดู ខ្មែរ ល្អ"),
-            ("۱۲٣ ४", "123 4"),
-            ("علي ﻛﺘـــاب خانۀ دِلَم؟", "علی کتاب خانه دلم ?"),
-            ("می\u{200c}روم می روم میروم", "میروم میروم میروم"),
-            ("گل\u{200c}ها گل ها گلها", "گلها گلها گلها"),
-            ("رفته\u{200c}ام رفته ام", "رفتهام رفتهام"),
-            ("خون\u{200c}افشان", "خون افشان"),
-        ] {
-            assert_eq!(normal(typed), expected);
-        }
-    }
-
-    #[test]
-    fn keeps_what_carries_meaning() {
-        for text in ["किताब कातिब", "ดี ดู", "a i و", "好 吃", "کے کی هے هی", "می ناب", "جام می و گل"]
-        {
-            assert_eq!(normal(text), text);
-        }
-        assert_eq!(normal("很好ok"), "很 好 ok");
-        assert_ne!(normal("café"), normal("cafe"));
-    }
-
-    /// Stored models depend on this output. If the hash changes, they no longer get their scores.
-    #[test]
-    fn the_output_for_every_character_of_unicode_17_is_frozen() {
-        let code = |hex| char::from_u32(u32::from_str_radix(hex, 16).unwrap()).unwrap();
-        let ranges = include_str!("../../tests/fixtures/assigned.txt").lines();
-        let ranges = ranges.map(|line| line.split_once('-').unwrap());
-        let all = Vec::from_iter(ranges.flat_map(|(first, last)| code(first)..=code(last)));
-        let digest = |normalizer| {
-            let mut hash = xxhash_rust::xxh3::Xxh3::new();
-            for c in &all {
-                hash.update(by(normalizer, &format!("{c} a{c}b ه{c}م {c}{c}")).as_bytes());
-            }
-            hash.digest()
-        };
-        assert_eq!([Fold1, Fold2].map(digest), [13247255426383088603, 12708839695537620547]);
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn every_unicode_form_gives_the_same_words(text in "[a-eệêÅ\u{323}\u{301}ﷲۀآﻛ한がｶﾞ ½]{0,20}") {
-            prop_assert_eq!(normal(&text), normal(&text.nfkc().collect::<String>()));
-            prop_assert_eq!(normal(&text), normal(&text.nfd().collect::<String>()));
-        }
-    }
-}
+mod tests;

@@ -1,0 +1,71 @@
+//! A text with its wording taken out: `“Oh, no…” she said.` is `“A, a…” a a.`
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::key::Rolling;
+use super::{LONGEST_RUN, entity};
+
+/// The marks, spaces and line breaks of a window as they were typed, with `a` for a word, `A` for
+/// one with a capital, `AA` for one in capitals, and `0` for a number.
+#[derive(Default)]
+pub(super) struct Outline {
+    pub symbols: Vec<char>,
+    pub hashes: Rolling,
+    /// Whether the last character was a letter or a digit, and if so how many the word has had.
+    n_letters: usize,
+}
+
+impl Outline {
+    pub fn read(&mut self, window: &str) {
+        self.symbols.clear();
+        self.n_letters = 0;
+        // What surrounds a text, like how its lines end, is the choice of a file's format.
+        let mut rest = window[..window.ceil_char_boundary(LONGEST_RUN)].trim().chars();
+        while let Some(c) = rest.next() {
+            match c {
+                '\r' if rest.as_str().starts_with('\n') => {}
+                '&' if let Some((decoded, length)) = entity::decode(rest.as_str()) => {
+                    decoded.chars().for_each(|c| self.push(c));
+                    rest.nth(length - 1);
+                }
+                c => self.push(c),
+            }
+        }
+        self.hashes.renew(None, self.symbols.len());
+        self.symbols.iter().for_each(|&symbol| self.hashes.push(symbol.into()));
+    }
+
+    fn push(&mut self, c: char) {
+        if is_combining_mark(c) {
+            return;
+        }
+        let symbol = match (c.is_alphanumeric(), self.n_letters) {
+            (false, _) => Some(c),
+            (true, 0) if c.is_numeric() => Some('0'),
+            (true, 0) => Some(if c.is_uppercase() { 'A' } else { 'a' }),
+            (true, 1) if c.is_uppercase() && self.symbols.last() == Some(&'A') => Some('A'),
+            (true, _) => None,
+        };
+        self.symbols.extend(symbol);
+        self.n_letters = if c.is_alphanumeric() { self.n_letters + 1 } else { 0 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_everything_but_the_wording() {
+        let mut outline = Outline::default();
+        for (typed, expected) in [
+            ("“Oh, no…” she said.", "“A, a…” a a."),
+            ("  I SAID -- 1984 !\r\n\r\nit's\n", "A AA -- 0 !\n\na'a"),
+            ("&quot;E\u{301}te\u{301}&quot; Été", "\"A\" A"),
+            ("«می\u{200c}روم»، 好吃。", "«a\u{200c}a»، a。"),
+        ] {
+            outline.read(typed);
+            assert_eq!(String::from_iter(&outline.symbols), expected);
+        }
+    }
+}
