@@ -137,8 +137,7 @@ fn unless_utf8(options: ReadOptions, path: &Path, columns: &Columns) -> ReadOpti
             while reader.next_batch()?.is_some() {}
             Ok(())
         };
-        !quietly(read_through)
-            .is_err_and(|error| matches!(error.kind(), ErrorKind::Encoding { .. } | ErrorKind::Nul))
+        !quietly(read_through).is_err_and(|error| matches!(error.kind(), ErrorKind::Encoding(_)))
     };
     let plain = ReadOptions { encoding: None, ..options.clone() };
     if (encoding.passes_for_utf8() && decodes(&options)) || !decodes(&plain) {

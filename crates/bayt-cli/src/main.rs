@@ -13,7 +13,7 @@ mod results;
 mod settings;
 mod warnings;
 
-use std::{io, num::NonZeroUsize, process::ExitCode};
+use std::{io, num::NonZeroUsize, panic, process::ExitCode};
 
 use anyhow::Result;
 use clap::Parser;
@@ -32,7 +32,7 @@ struct Cli {
     /// Replace whatever an output names, unless it is an input
     #[arg(long, global = true, help_heading = GLOBAL)]
     force: bool,
-    /// Log each step, with its time
+    /// Log each step, and how each input is read
     #[arg(short, long, global = true, help_heading = GLOBAL)]
     verbose: bool,
     /// Log errors only, and show no progress
@@ -48,6 +48,12 @@ const EXAMPLE: &str = "Example:
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    let report_panic = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !bayt_corpus::panic_is_caught() {
+            report_panic(panic);
+        }
+    }));
     log::start(cli.verbose, cli.quiet);
     match run(cli) {
         Ok(status) => status,

@@ -29,6 +29,11 @@ impl Format {
     pub(crate) fn of_path(path: &Path) -> Option<Self> {
         extension(path).0.parse().ok().filter(|&format| format != Self::Text)
     }
+
+    /// The name that it is parsed from.
+    pub(crate) fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 impl FromStr for Format {

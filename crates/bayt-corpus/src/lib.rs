@@ -9,7 +9,7 @@
 //! - [`TableWriter`] and [`Output`] write files whole or not at all.
 //!
 //! The parsers of Parquet and xlsx can panic on damaged files, which this crate turns into
-//! errors. On first use it wraps the process's panic hook, to keep those panics alone from it.
+//! errors. A program that wants no message for such a panic asks [`panic_is_caught`] in its hook.
 //!
 //! ```
 //! use bayt_corpus::{Columns, ReadOptions, Reader};
@@ -31,6 +31,7 @@ mod read;
 mod table;
 mod write;
 
+pub use bayt_core::{MAX_LABELS, MAX_TEXT_BYTES};
 pub use bayt_metrics::{
     Conflict, FileAudit, IdProblems, LabelCount, Overlap, Place, SharedPassage,
 };
@@ -40,16 +41,10 @@ pub use identity::repeated_file;
 pub use polars;
 pub use read::{
     Batch, Columns, Delimiter, Encoding, Labels, Need, Origin, Progress, ReadOptions, Reader,
-    STDIN, Spill, group_key, is_stdin,
+    STDIN, Spill, group_key, is_stdin, panic_is_caught,
 };
 pub use table::{Joined, Split, SplitOptions, Table};
 pub use write::{Output, RowEncoder, TableWriter, is_stdout};
 
-/// The longest text, or other cell, in bytes of UTF-8.
-pub const MAX_TEXT_BYTES: usize = 64 << 20;
-
-/// The most labels in one job.
-pub const MAX_LABELS: usize = 10_000;
-
 /// The most columns in one table, which is also a spreadsheet's limit.
-pub const MAX_COLUMNS: usize = 16_384;
+const MAX_COLUMNS: usize = 16_384;

@@ -6,10 +6,14 @@ use super::{
     grid::{Grid, Span, is_blank},
     origin::Files,
 };
-use crate::{Batch, ErrorKind, MAX_TEXT_BYTES, Need, Origin, Reader, Result, Spill};
+use crate::{Batch, ErrorKind, MAX_TEXT_BYTES, Need, Origin, Reader, Result, Spill, error::quote};
 
 /// About 300 words, from which one text alone can show a style.
 const WORK_BYTES: u64 = 1500;
+
+/// Cells of the further headers that Qualtrics and SurveyMonkey write.
+const HEADER_MARKS: [&str; 3] = ["Response ID", "ResponseID", "Open-Ended Response"];
+const IMPORT_ID: &str = "{\"ImportId\"";
 
 impl Reader {
     pub(super) fn arrange(&mut self, mut grid: Grid, file: Arc<str>) -> Result<Batch> {
@@ -32,10 +36,15 @@ impl Reader {
             let text = self.text(row, &mut buffer);
             self.text_bytes += text.len() as u64;
             if row.iter().chain([&text]).any(|cell| cell.len() > MAX_TEXT_BYTES) {
-                return Err(ErrorKind::TooLong.blame(origin()));
+                return Err(ErrorKind::too_long("row").blame(origin()));
             }
             if self.repeats_header(row, &buffer) {
-                return Err(ErrorKind::RepeatedHeader.blame(origin()));
+                let cause =
+                    "this row repeats the header, as when files are joined end to end; remove it";
+                return Err(ErrorKind::Row(cause.to_owned()).blame(origin()));
+            }
+            if self.rows <= 2 || !self.layout.verdicts.is_empty() {
+                self.check_is_data(row, &buffer).map_err(|kind| kind.blame(origin()))?;
             }
             codes.push(self.label(row, &buffer, origin).map_err(|kind| kind.blame(origin()))?);
             cells.push(text);
@@ -80,10 +89,11 @@ impl Reader {
         let Some(column) = self.layout.label.filter(|_| self.spilled.is_none()) else {
             return Ok(None);
         };
-        let code = self.labels.code(row[column].of(buffer), || format!("at {}", origin()))?;
+        let name = &self.layout.names[column];
+        let code = self.labels.code(row[column].of(buffer), name, || format!("at {}", origin()))?;
         let may_abstain = self.columns.label != Need::Required || self.columns.may_abstain;
         if code.is_none() && !may_abstain {
-            return Err(ErrorKind::EmptyCell(self.layout.names[column].trim().to_owned()));
+            return Err(ErrorKind::empty_cell(name));
         }
         Ok(code)
     }
@@ -97,6 +107,34 @@ impl Reader {
         self.has_header && self.layout.width > 1 && (0..self.layout.width).rev().all(is_name)
     }
 
+    /// Fails for a further header, and for a row whose label its annotator turned down.
+    fn check_is_data(&self, row: &[Span], buffer: &str) -> Result<(), ErrorKind> {
+        let cell = |column: usize| row[column].of(buffer).trim();
+        let shown = |column: usize| [&self.layout.names[column], cell(column)].map(quote);
+        let is_mark =
+            |column| HEADER_MARKS.contains(&cell(column)) || cell(column).starts_with(IMPORT_ID);
+        if self.rows <= 2
+            && self.layout.width > 1
+            && let Some(marked) = (0..self.layout.width).find(|&column| is_mark(column))
+        {
+            let [name, value] = shown(self.layout.label.unwrap_or(marked));
+            return Err(ErrorKind::Row(format!(
+                "this row looks like a further header, with {value} in the {name} column; \
+                 remove the rows between the first header and the data"
+            )));
+        }
+        match self.layout.verdicts.iter().find(|(column, values)| values.has(cell(*column))) {
+            Some(&(column, _)) => {
+                let [name, value] = shown(column);
+                Err(ErrorKind::Label(format!(
+                    "the {name} column says {value}, so this row's label was not accepted; keep \
+                     only the accepted rows, or rename that column if it means something else"
+                )))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Deals with a row that does not have one cell for each named column.
     fn mend(
         &mut self,
@@ -106,11 +144,10 @@ impl Reader {
     ) -> Result<(), ErrorKind> {
         let (found, expected) = (row.len(), self.layout.width);
         if found < expected {
-            return Err(ErrorKind::ShortRow {
-                start: row[0].of(buffer).to_owned(),
-                found,
-                expected,
-            });
+            let start = quote(row[0].of(buffer));
+            return Err(ErrorKind::Row(format!(
+                "the row that starts {start} has {found} of the table's {expected} cells"
+            )));
         }
         let last_value = (expected..found).rfind(|&column| !is_blank(row[column].of(buffer)));
         let under_header = found <= self.layout.names.len();
@@ -120,7 +157,7 @@ impl Reader {
             (_, Some(Spill::Join)) if self.text_is_last() => {
                 let parts = &row[expected - 1..last_value.map_or(expected, |last| last + 1)];
                 let parts: Vec<_> = parts.iter().map(|part| part.of(buffer)).collect();
-                let text = parts.join(&self.delimiter.to_string());
+                let text = parts.join(&self.delimiter.unwrap_or(',').to_string());
                 row[expected - 1] = Span::append(buffer, &text);
             }
             _ if under_header => self.spilled.get_or_insert_with(|| (origin(), 0)).1 += 1,
@@ -130,7 +167,9 @@ impl Reader {
                     advice += "; if the first cells are row names, write the file without them, \
                                as R does with row.names = FALSE";
                 }
-                return Err(ErrorKind::LongRow { found, expected, advice });
+                return Err(ErrorKind::Row(format!(
+                    "the row has {found} cells, but the table has {expected}; {advice}"
+                )));
             }
         }
         Ok(())
@@ -143,6 +182,8 @@ impl Reader {
     fn spill_advice(&self) -> &'static str {
         if self.text_is_last() {
             "if the text has spilled over, put it back together with --spill join"
+        } else if self.delimiter.is_none() {
+            "give every column a name"
         } else {
             "put quotes around any text that holds the delimiter, and give every column a name"
         }
@@ -150,7 +191,12 @@ impl Reader {
 
     pub(super) fn check_whole(&self) -> Result<()> {
         if let Some((origin, rows)) = self.spilled.clone() {
-            return Err(ErrorKind::Spilled { rows, advice: self.spill_advice() }.blame(origin));
+            let cause = format!(
+                "{rows} row(s), starting here, have values under a column with no name; {}, \
+                 or leave those values out with --spill ignore",
+                self.spill_advice()
+            );
+            return Err(ErrorKind::Row(cause).blame(origin));
         }
         // A label for each row may be a deliberate toy below 20 rows, or one work by each author.
         let (labels, rows) = (self.labels.names().len() - self.labels_before, self.rows);
@@ -160,8 +206,12 @@ impl Reader {
             && self.text_bytes / rows < WORK_BYTES
             && labels as u64 * 10 > rows * 9
         {
-            let column = self.layout.names[column].clone();
-            return Err(ErrorKind::DistinctLabels { column, labels, rows }.of(&self.name));
+            let cause = format!(
+                "the {} column has {labels} different values in {rows} rows; is it the wrong \
+                 column? Choose the labels with --label-column",
+                quote(&self.layout.names[column])
+            );
+            return Err(ErrorKind::Label(cause).of(&self.name));
         }
         Ok(())
     }

@@ -60,12 +60,6 @@ impl Batch {
         self.codes[row].map_or("", |code| &self.labels[code as usize])
     }
 
-    /// The index of a row's label in [`Reader::labels`](crate::Reader::labels). It is the same in every batch.
-    #[inline]
-    pub fn label_code(&self, row: usize) -> Option<u32> {
-        self.codes[row]
-    }
-
     /// A row's value in the `k`th of [`Columns::extras`](crate::Columns::extras).
     #[inline]
     pub fn extra(&self, k: usize, row: usize) -> &str {

@@ -132,14 +132,14 @@ pub(crate) enum Fallback {
     AnyName,
 }
 
-/// What a column such as `prediction` is, beside one with the role's own name.
+/// What a column such as `prediction` is to the search for labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Predictions {
     /// Used only if the options name it.
     #[default]
     Ordinary,
-    /// As likely to be meant, so the options must choose.
+    /// As likely to be meant as `label`, so the options must choose.
     Rival,
-    /// Never used.
+    /// Never used while another column could be meant, even if the options name it.
     PassedOver,
 }

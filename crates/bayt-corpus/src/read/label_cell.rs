@@ -4,34 +4,71 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::spelling::is_invisible;
-use crate::{ErrorKind, formula};
+use crate::{
+    ErrorKind,
+    error::{list, quote},
+    formula,
+};
 
-/// The label in a cell, which annotation tools put in a list of one. It is empty if there is none.
-pub(super) fn label_in(cell: &str) -> Result<String, ErrorKind> {
+/// The label in a cell of `column`, which annotation tools put in a list or an object. It is empty
+/// if there is none.
+pub(super) fn label_in(cell: &str, column: &str) -> Result<String, ErrorKind> {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
     if is_failed_formula(cell) {
-        return Err(ErrorKind::ErrorCell { column: "label".to_owned(), value: cell.to_owned() });
+        return Err(ErrorKind::error_cell(column, cell));
     }
     let parse = |json: &str| serde_json::from_str(json).ok();
     let nested = cell.starts_with(['[', '{', '(']).then(|| {
         parse(cell).or_else(|| python_strings(cell)).or_else(|| parse(&cell.replace('\'', "\"")))
     });
-    let item = |value: &Value| match value {
-        Value::String(label) => Ok(label.clone()),
-        Value::Null => Ok(String::new()),
-        Value::Array(_) | Value::Object(_) => Err(ErrorKind::Nested("label".to_owned())),
-        other => Ok(other.to_string()),
+    let Some(nested) = nested.flatten() else { return Ok(formula::unguard(cell).nfc().collect()) };
+    let (mut labels, column) = (Vec::new(), quote(column.trim()));
+    let cause = match (gather(&nested, &mut labels), &labels[..]) {
+        (None, _) => format!(
+            "the {column} column holds an object, {}, and not a label; give each row one plain label",
+            quote(cell)
+        ),
+        (_, []) => return Ok(String::new()),
+        (_, [label]) => return Ok(label.trim().nfc().collect()),
+        _ => format!(
+            "the row has several labels in the {column} column, and a text can have only one; \
+             choose among these {}: {}",
+            if labels.len() == 2 { "two labels" } else { "labels" },
+            list(&labels)
+        ),
     };
-    let labels = match nested.flatten() {
-        Some(Value::Array(items)) => items.iter().map(item).collect::<Result<_, _>>()?,
-        Some(object) => vec![item(&object)?],
-        None => return Ok(formula::unguard(cell).nfc().collect()),
+    Err(ErrorKind::Label(cause))
+}
+
+/// Adds the different labels in a value, unless it has an object of an unknown shape.
+fn gather(value: &Value, labels: &mut Vec<String>) -> Option<()> {
+    let label = match value {
+        Value::Null => return Some(()),
+        Value::String(label) => label.clone(),
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+        Value::Array(items) => return items.iter().try_for_each(|item| gather(item, labels)),
+        Value::Object(_) if value["was_cancelled"] == true => return Some(()),
+        Value::Object(members) => {
+            // Label Studio's annotations hold results, whose values hold choices.
+            let inner = ["result", "value", "choices"].iter().find_map(|key| members.get(*key));
+            if let Some(inner) = inner.filter(|it| it.is_array() || it.is_object()) {
+                return gather(inner, labels);
+            }
+            // spaCy gives every label a 1 or a 0.
+            for (label, mark) in members {
+                let number = mark.as_f64().filter(|number| [0.0, 1.0].contains(number));
+                if mark.as_bool().or(number.map(|number| number == 1.0))? {
+                    gather(&label.as_str().into(), labels)?;
+                }
+            }
+            return Some(());
+        }
     };
-    match &labels[..] {
-        [] => Ok(String::new()),
-        [label] => Ok(label.trim().nfc().collect()),
-        _ => Err(ErrorKind::SeveralLabels(labels)),
+    // A few are enough to show that there are too many.
+    if labels.len() <= 20 && !labels.contains(&label) {
+        labels.push(label);
     }
+    Some(())
 }
 
 /// Whether a spreadsheet shows this where a formula has failed. Excel translates its errors, so

@@ -8,7 +8,7 @@ use super::{
     label_cell::label_in,
     spelling::{appearance, likeness},
 };
-use crate::{ErrorKind, MAX_LABELS};
+use crate::{ErrorKind, MAX_LABELS, error::quote};
 
 /// The labels of one job, numbered in the order met.
 ///
@@ -21,6 +21,8 @@ pub struct Labels {
     origins: Vec<String>,
     by_cell: HashMap<Box<str>, Option<u32>>,
     by_likeness: HashMap<String, u32>,
+    /// What labels that are numbers stand for, and the file that said so.
+    classes: Option<(Vec<String>, String)>,
 }
 
 impl Labels {
@@ -43,9 +45,7 @@ impl Labels {
         let mut by_likeness = HashMap::new();
         for name in names {
             if let Some(known) = by_likeness.insert(likeness(name), name) {
-                let (label, known) = (name.to_owned(), known.to_owned());
-                let origin = "in another part".to_owned();
-                return Err(ErrorKind::SimilarLabels { label, known, origin }.of(file));
+                return Err(similar(name, known, "in another part").of(file));
             }
         }
         Ok(())
@@ -60,44 +60,64 @@ impl Labels {
         Arc::clone(&self.names)
     }
 
-    /// The code of the label in a cell, or `None` for a blank one.
+    /// Notes the names that a file's numbers stand for. Fails if an earlier file had others.
+    pub(crate) fn stand_for(&mut self, classes: &[String], file: &str) -> Result<(), ErrorKind> {
+        match &self.classes {
+            Some((known, other)) => check_classes(classes, known, other),
+            None => {
+                self.classes = Some((classes.to_vec(), file.to_owned()));
+                Ok(())
+            }
+        }
+    }
+
+    /// The code of the label in a cell of `column`, or `None` for a blank one.
     #[inline]
     pub(crate) fn code(
         &mut self,
         cell: &str,
+        column: &str,
         origin: impl FnOnce() -> String,
     ) -> Result<Option<u32>, ErrorKind> {
         match self.by_cell.get(cell) {
             Some(&code) => Ok(code),
-            None => self.learn(cell, origin()),
+            None => self.learn(cell, column, origin()),
         }
     }
 
     /// Takes in another file's labels, and gives the new code for each of its codes.
     pub(crate) fn absorb(&mut self, other: &Self) -> Result<Vec<Option<u32>>, ErrorKind> {
+        other.classes.iter().try_for_each(|(classes, file)| self.stand_for(classes, file))?;
         other
             .names
             .iter()
             .zip(&other.origins)
-            .map(|(name, origin)| self.code(name, || origin.clone()))
+            .map(|(name, origin)| self.code(name, "label", || origin.clone()))
             .collect()
     }
 
     #[cold]
-    fn learn(&mut self, cell: &str, origin: String) -> Result<Option<u32>, ErrorKind> {
-        let label = label_in(cell)?;
+    fn learn(
+        &mut self,
+        cell: &str,
+        column: &str,
+        origin: String,
+    ) -> Result<Option<u32>, ErrorKind> {
+        let label = label_in(cell, column)?;
         let code = match self.by_likeness.get(&likeness(&label)) {
             _ if label.is_empty() => None,
             Some(&code) if is_same(&self.names[code as usize], &label) => Some(code),
             Some(&code) => {
                 let (known, origin) = (&self.names[code as usize], &self.origins[code as usize]);
-                return Err(ErrorKind::SimilarLabels {
-                    label,
-                    known: known.clone(),
-                    origin: origin.clone(),
-                });
+                return Err(similar(&label, known, origin));
             }
-            None if self.names.len() >= MAX_LABELS => return Err(ErrorKind::TooManyLabels),
+            None if self.names.len() >= MAX_LABELS => {
+                return Err(ErrorKind::Limit(format!(
+                    "the {} column has more than the limit of {MAX_LABELS} labels; is it the wrong \
+                     column? Choose the labels with --label-column",
+                    quote(column)
+                )));
+            }
             None => Some(self.add(label, origin)),
         };
         self.by_cell.insert(cell.into(), code);
@@ -111,6 +131,29 @@ impl Labels {
         Arc::make_mut(&mut self.names).push(name);
         code
     }
+}
+
+/// Fails if a number stands for one name here, and for another in the file `other`.
+pub(super) fn check_classes(
+    here: &[String],
+    there: &[String],
+    other: &str,
+) -> Result<(), ErrorKind> {
+    let Some(number) = here.iter().zip(there).position(|(a, b)| a != b) else { return Ok(()) };
+    Err(ErrorKind::Label(format!(
+        "the label {number} stands for {} here, but for {} in {other}; number the labels alike, or \
+         write their names, as datasets' int2str gives them",
+        quote(&here[number]),
+        quote(&there[number])
+    )))
+}
+
+fn similar(label: &str, known: &str, origin: &str) -> ErrorKind {
+    let (label, known) = (quote(label), quote(known));
+    ErrorKind::Label(format!(
+        "the label {label} is nearly the same as {known} ({origin}); spell them alike, or rename one \
+         if they differ"
+    ))
 }
 
 fn is_same(known: &str, label: &str) -> bool {

@@ -5,13 +5,11 @@ mod batch;
 mod columns;
 mod encoding;
 mod grid;
-mod halves;
-mod header;
 mod label_cell;
 mod labels;
-mod layout;
 mod options;
 mod origin;
+mod plan;
 mod progress;
 mod source;
 mod spelling;
@@ -22,17 +20,17 @@ pub use batch::Batch;
 pub use columns::{Columns, Need};
 pub use encoding::Encoding;
 pub use labels::Labels;
-use layout::Layout;
-pub(crate) use layout::find_named;
 pub use options::{Delimiter, ReadOptions, Spill};
 pub use origin::Origin;
+pub(crate) use plan::layout::find_named;
+use plan::{Plan, layout::Layout};
 use polars::prelude::DataFrame;
 pub use progress::Progress;
 use source::{Opened, Request, Source};
-pub use source::{STDIN, is_stdin};
+pub use source::{STDIN, is_stdin, panic_is_caught};
 pub use spelling::group_key;
 
-use crate::Result;
+use crate::{Result, error::InFile};
 
 /// Streams the rows of a file, a folder, standard input or a `DataFrame`.
 ///
@@ -43,7 +41,7 @@ pub struct Reader {
     /// `None` after the last row or an error.
     source: Option<Box<dyn Source>>,
     pub(crate) layout: Layout,
-    delimiter: char,
+    delimiter: Option<char>,
     columns: Columns,
     spill: Option<Spill>,
     pub(crate) has_header: bool,
@@ -90,7 +88,9 @@ impl Reader {
         open: impl FnOnce(&Request) -> Result<Opened>,
     ) -> Result<Self> {
         let request = Request { name, options, columns, progress: Progress::default() };
-        let Opened { source, layout, delimiter } = open(&request)?;
+        let Opened { source, plan } = open(&request)?;
+        plan.log(name);
+        let Plan { layout, delimiter, .. } = plan;
         Ok(Self {
             name: name.to_owned(),
             source: Some(source),
@@ -130,13 +130,13 @@ impl Reader {
     }
 
     /// Whether a text column is being read.
-    pub fn has_text(&self) -> bool {
+    pub(crate) fn has_text(&self) -> bool {
         !self.layout.text.is_empty()
     }
 
-    /// Whether ids come from a column, not from counting.
-    pub fn has_id(&self) -> bool {
-        self.layout.id.is_some()
+    /// The column that ids come from, unless they come from counting.
+    pub(crate) fn id_column(&self) -> Option<&str> {
+        Some(&self.layout.names[self.layout.id?])
     }
 
     /// Whether the input is a folder in which each file is one text. Ask before the first batch.
@@ -158,6 +158,10 @@ impl Reader {
     /// The next rows, or `None` at the end and after an error.
     pub fn next_batch(&mut self) -> Result<Option<Batch>> {
         let Some(mut source) = self.source.take() else { return Ok(None) };
+        let label = self.layout.label.filter(|_| self.rows == 0);
+        if let Some(classes) = label.and_then(|it| self.layout.classes_of(&self.layout.names[it])) {
+            self.labels.stand_for(classes, &self.name).in_file(&self.name)?;
+        }
         while let Some(grid) = source.next_grid()? {
             let file = source.part().unwrap_or(&self.name).into();
             let batch = self.arrange(grid, file)?;

@@ -4,7 +4,11 @@ use bayt_core::fingerprint;
 use rayon::prelude::*;
 
 use super::id_index::{ABSENT, IdIndex};
-use crate::{ErrorKind, IdProblems, Labels, Reader, Result, error::InFile, formula};
+use crate::{
+    ErrorKind, IdProblems, Labels, Reader, Result,
+    error::{InFile, quote},
+    formula,
+};
 
 /// The rows whose id is in both of two files, in the first file's order.
 ///
@@ -129,7 +133,8 @@ struct Side {
 
 impl Side {
     fn read(mut reader: Reader) -> Result<Self> {
-        let (name, numbered) = (reader.name().to_owned(), !reader.has_id());
+        let (name, id_column) = (reader.name().to_owned(), reader.id_column().map(str::to_owned));
+        let numbered = id_column.is_none();
         if numbered {
             tracing::warn!("{name}: there is no id column, so rows are numbered from 1");
         }
@@ -137,12 +142,13 @@ impl Side {
         let mut codes = Vec::new();
         while let Some(batch) = reader.next_batch()? {
             if codes.len() + batch.len() >= ABSENT as usize {
-                return Err(ErrorKind::TooManyRows.of(&name));
+                return Err(ErrorKind::too_many_rows().of(&name));
             }
             for row in 0..batch.len() {
                 let id = formula::unguard(batch.id(row));
                 if id.is_empty() {
-                    return Err(ErrorKind::EmptyCell("id".to_owned()).blame(batch.origin(row)));
+                    return Err(ErrorKind::empty_cell(id_column.as_deref().unwrap_or("id"))
+                        .blame(batch.origin(row)));
                 }
                 ids.push(id);
                 if let Some(texts) = &mut texts {
@@ -191,8 +197,13 @@ fn check_numbering(sides: &[&Side]) -> Result<()> {
         for other in sides {
             let mut ids = (0..other.codes.len() as u32).map(|row| other.ids.get(row));
             if let Some(id) = ids.find(|id| !is_row(id)) {
-                let (id, other) = (id.to_owned(), other.name.clone());
-                return Err(ErrorKind::NoIds { rows, id, other }.of(&side.name));
+                let cause = format!(
+                    "there is no id column, and row numbers from 1 to {rows} cannot stand in for \
+                     one, as {} has the id {}; add the ids, or choose their column with --id-column",
+                    other.name,
+                    quote(id)
+                );
+                return Err(ErrorKind::Ids(cause).of(&side.name));
             }
         }
     }
@@ -213,8 +224,13 @@ fn check_texts((a, a_rows): (&Side, &[u32]), (b, b_rows): (&Side, &[u32])) -> Re
         (0..a_texts.ends.len() as u32).any(|row| a_texts.get(row) == *here)
     };
     let Some((row, texts)) = clash.filter(moved) else { return Ok(()) };
-    let ([there, here], id) = (texts.map(str::to_owned), a.ids.get(row).to_owned());
-    Err(ErrorKind::OtherText { id, here, there, other: a.name.clone() }.of(&b.name))
+    let ([there, here], id) = (texts.map(quote), quote(a.ids.get(row)));
+    let cause = format!(
+        "the id {id} has the text {here} here but {there} in {}, where that text has another id; \
+         give the rows the same ids in both files",
+        a.name
+    );
+    Err(ErrorKind::Ids(cause).of(&b.name))
 }
 
 /// Recodes every side into one sorted list of labels, which it returns.

@@ -78,7 +78,7 @@ impl Table {
             lines.extend(batch.lines);
         }
         let name = reader.name().to_owned();
-        u32::try_from(lines.len()).map_err(|_| ErrorKind::TooManyRows).in_file(&name)?;
+        u32::try_from(lines.len()).map_err(|_| ErrorKind::too_many_rows()).in_file(&name)?;
         let columns = builders.into_iter().map(|builder| builder.finish().into_column()).collect();
         let frame = DataFrame::new(lines.len(), columns)
             .expect("columns have distinct names and one length");
@@ -147,7 +147,7 @@ impl Table {
     }
 
     /// Each row's label, as an index into [`Table::labels`].
-    pub fn label_codes(&self) -> &[Option<u32>] {
+    pub(crate) fn label_codes(&self) -> &[Option<u32>] {
         &self.codes
     }
 

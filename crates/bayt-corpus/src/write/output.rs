@@ -34,10 +34,8 @@ impl Output {
     pub fn create(path: impl AsRef<Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         let path = path.as_ref();
         if extension(path).1 {
-            let (extension, advice) = ("gz".to_owned(), "choose another extension");
-            return Err(
-                ErrorKind::OutputExtension { extension, advice }.of(&path.to_string_lossy())
-            );
+            let cause = "this output is not written as .gz; choose another extension".to_owned();
+            return Err(ErrorKind::OutputExtension(cause).of(&path.to_string_lossy()));
         }
         Self::with_any_name(path, inputs)
     }

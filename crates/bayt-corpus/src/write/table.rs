@@ -125,8 +125,9 @@ fn delimiter(path: &Path) -> Result<Option<u8>> {
         Some(Format::Csv) | None if !foreign => Ok(Some(b',')),
         _ => {
             let extension = extension + if gzipped { ".gz" } else { "" };
-            let advice = "name it .csv, .tsv or .xlsx";
-            Err(ErrorKind::OutputExtension { extension, advice }.of(&path.to_string_lossy()))
+            let cause =
+                format!("this output is not written as .{extension}; name it .csv, .tsv or .xlsx");
+            Err(ErrorKind::OutputExtension(cause).of(&path.to_string_lossy()))
         }
     }
 }

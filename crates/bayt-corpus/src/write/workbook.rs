@@ -95,7 +95,7 @@ impl Workbook {
         let mut xml = String::new();
         for row in rows.split_inclusive(|&byte| byte == END_ROW) {
             if self.rows == MAX_ROWS {
-                return Err(ErrorKind::BeyondWorkbook("1,048,576 rows"));
+                return Err(beyond("1,048,576 rows"));
             }
             let cells = row.strip_suffix(&[END_ROW]).unwrap_or(row);
             write_row(&mut xml, cells, self.rows + 1)?;
@@ -110,17 +110,21 @@ impl Workbook {
     }
 }
 
+fn beyond(limit: &str) -> ErrorKind {
+    ErrorKind::Limit(format!("a workbook holds at most {limit}; write .csv instead"))
+}
+
 fn write_row(xml: &mut String, cells: &[u8], row: usize) -> Result<(), ErrorKind> {
     let mut digits = itoa::Buffer::new();
     let row = digits.format(row);
     xml.extend(["<row r=\"", row, "\">"]);
     for (column, cell) in cells.split_inclusive(|&byte| byte >= END_NUMBER).enumerate() {
         let Some((&end, value)) = cell.split_last().filter(|_| column < MAX_COLUMNS) else {
-            return Err(ErrorKind::BeyondWorkbook("16,384 columns"));
+            return Err(beyond("16,384 columns"));
         };
         let value = String::from_utf8_lossy(value);
         if value.len() > MAX_CELL_LENGTH && value.encode_utf16().count() > MAX_CELL_LENGTH {
-            return Err(ErrorKind::BeyondWorkbook("32,767 characters in a cell"));
+            return Err(beyond("32,767 characters in a cell"));
         } else if value.is_empty() {
             continue;
         }

@@ -44,6 +44,10 @@ fn faults_are_named() {
         ("error-cell.xlsx", "error \"#N/A\""),
         ("by-column.json", "orient=\"records\""),
         ("many-labels.jsonl", ":2: the row has several labels"),
+        (
+            "class-label-orders",
+            "part-1.parquet: the label 0 stands for \"pos\" here, but for \"neg\"",
+        ),
         ("two-levels", "train, or pass"),
         ("utf-16-no-mark.txt", "--encoding utf-16le"),
         ("two-halves.csv", "--text-column مصراع --text-column 'مصراع دوم'"),
@@ -89,6 +93,30 @@ fn typed_parquet_columns_read_as_text() {
         )
         .is_err()
     );
+}
+
+#[test]
+fn parquet_times_keep_their_values_or_are_refused() {
+    let at = |name| {
+        let columns = Columns::prediction().with_extras(["at"]);
+        let batch = Reader::open(fixture(name), &options(""), &columns)?.next_batch()?.unwrap();
+        Result::<_>::Ok([0, 1].map(|row| batch.extra(0, row).to_owned()))
+    };
+    assert_eq!(at("faults/int96.parquet").unwrap(), ["1390-01-01", "9999-12-31"]);
+    assert_eq!(at("faults/time.parquet").unwrap(), ["12:30:00", "01:02:03"]);
+    let message = fault("period.parquet", "", &Columns::prediction()).unwrap_err().to_string();
+    assert!(message.contains("the \"id\" column is not text"), "{message}");
+}
+
+#[test]
+fn files_that_number_their_labels_differently_are_not_mixed() {
+    let [first, mut second] = [0, 1].map(|part| {
+        let path = fixture(&format!("faults/class-label-orders/part-{part}.parquet"));
+        Reader::open(path, &options(""), &Columns::training()).unwrap()
+    });
+    second.next_batch().unwrap();
+    let message = drain(first.with_labels(second.labels().clone())).unwrap_err().to_string();
+    assert!(message.contains("the label 0 stands for"), "{message}");
 }
 
 #[test]
@@ -155,6 +183,10 @@ fn lists_errors_and_booleans_are_known_in_any_format() {
 fn fasttext_labels_may_stand_anywhere() {
     let file = "a b __label__x\n\n__label__y\tc\n";
     assert_eq!(read_as("in.train", file, "").unwrap(), [["1", "a b", "x"], ["2", "c", "y"]]);
+    assert_eq!(
+        read_as("in.txt", "__label__New\u{a0}York a", "").unwrap(),
+        [["1", "a", "New York"]]
+    );
     let several = read_as("<stdin>", "__label__x __label__y a\n", "").unwrap_err().to_string();
     assert_says(&several, "<stdin>:1: ", "several labels");
 }

@@ -120,6 +120,51 @@ fn partition_folders_are_columns() {
 }
 
 #[test]
+fn parts_come_in_the_order_of_their_numbers_under_any_partition() {
+    let folder = folder_of(&[
+        ("%D8%B4%D8%A7%D8%B9%D8%B1=test/part-10.csv", "text\nb\n"),
+        ("%D8%B4%D8%A7%D8%B9%D8%B1=test/part-2.csv", "text\na\n"),
+        ("%D8%B4%D8%A7%D8%B9%D8%B1=train_delay/part-1.csv", "text\nc\n"),
+    ]);
+    let expected = [["1", "a", "test"], ["2", "b", "test"], ["3", "c", "train_delay"]];
+    assert_eq!(read(&folder, "").unwrap(), expected);
+    let splits = ["split=train/0.csv", "split=test/0.csv"].map(|name| (name, "text,label\na,x\n"));
+    assert_fails(&folder_of(&splits), "both training and test");
+}
+
+#[test]
+fn the_files_of_a_table_with_a_log_are_not_its_rows() {
+    for (log, kind) in [
+        ("_delta_log/0.json", "Delta Lake"),
+        (".hoodie/hoodie.properties", "Hudi"),
+        ("metadata/v1.metadata.json", "Iceberg"),
+    ] {
+        let folder = folder_of(&[(log, "{}")]);
+        folder.write("data/part-0.parquet", crate::formats::parquet());
+        assert_fails(&folder, kind);
+        assert!(Reader::open(folder.path("data"), &options(""), &Columns::prediction()).is_err());
+    }
+}
+
+#[test]
+fn names_are_cut_at_a_dash_and_catalogue_numbers_are_no_labels() {
+    let labels = |names: &[&str], flags| {
+        let folder = folder_of(&Vec::from_iter(names.iter().map(|&name| (name, "text"))));
+        let rows = read(&folder, flags).map_err(|error| error.to_string())?;
+        Ok::<_, String>(Vec::from_iter(rows.into_iter().map(|[.., label]| label)).join(","))
+    };
+    let marys = ["Mary_Alder_-_One.txt", "Mary_Birch_-_One_two.txt", "Homer_Iliad.txt"];
+    assert_eq!(labels(&marys[..2], "").unwrap(), "Mary Alder,Mary Birch");
+    assert!(labels(&marys, "").unwrap_err().contains("both get the label \"Mary\""));
+    assert_eq!(labels(&["A B - One_1.txt", "A C - Two.txt"], "").unwrap(), "A B,A C");
+    for numbered in [["ENG1851_A", "ENG1862_A", "ENG1873_B"], ["1_A_x", "2_A_y", "3_B_z"]] {
+        assert!(labels(&numbered, "").unwrap_err().contains("--metadata"));
+        assert!(labels(&numbered, "--label-column label").is_ok());
+    }
+    assert_eq!(labels(&["0_a", "0_b", "1_a", "1_b"], "").unwrap(), "0,0,1,1");
+}
+
+#[test]
 fn a_whole_file_can_be_one_text() {
     let file = "text\n\nEmma Woodhouse, handsome\n";
     let expected = ["Austen_Emma.txt", file.trim(), "Austen"];

@@ -39,7 +39,7 @@ fn a_model_seeds_the_labels() {
             .with_labels(Labels::of_model(["hafez", "saadi"]))
     };
     let batch = seeded("text,label\na,saadi\nb,rumi\n").next_batch().unwrap().unwrap();
-    assert_eq!((batch.label_code(0), batch.label_code(1)), (Some(1), Some(2)));
+    assert_eq!((batch.label(0), batch.label(1)), ("saadi", "rumi"));
     let message = drain(seeded("text,label\na,Hafez\n")).unwrap_err().to_string();
     assert_says(&message, "in.csv:2: the label \"Hafez\"", "\"hafez\" (in the model)");
 }
@@ -58,7 +58,7 @@ fn an_empty_label_is_an_error_or_an_abstention() {
 fn nearly_distinct_labels_suggest_the_wrong_column() {
     assert_says(&train_on(0..500).unwrap_err().to_string(), "in.csv: ", "--label-column");
     let large = train_on(0..50_000).unwrap_err();
-    assert!(matches!(large.kind(), ErrorKind::TooManyLabels));
+    assert!(matches!(large.kind(), ErrorKind::Limit(_)));
     assert_eq!(large.line(), Some(MAX_LABELS as u64 + 2));
 
     assert_eq!(train_on(0..4).unwrap().len(), 4);

@@ -1,5 +1,6 @@
 //! Tests of the public API, in one binary so that polars is linked once.
 
+mod annotations;
 mod delimited;
 mod exports;
 mod folders;

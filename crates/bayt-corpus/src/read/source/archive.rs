@@ -8,7 +8,7 @@ use std::{
 use zip::ZipArchive;
 
 use super::guard::guarded;
-use crate::ErrorKind;
+use crate::{ErrorKind, error::list, read::plan::format::foreign};
 
 const FORMAT: &str = "zip";
 
@@ -29,7 +29,7 @@ pub(super) fn only_file(file: &mut File) -> Result<Option<(String, File)>, Error
         return Ok(None);
     }
     if names.iter().any(|name| ["mimetype", "[Content_Types].xml"].contains(&name.as_str())) {
-        return Err(ErrorKind::Unsupported("an OpenDocument or Word file"));
+        return Err(foreign("an OpenDocument or Word file"));
     }
     // macOS adds a hidden twin of each file.
     let is_shown = |name: &str| {
@@ -42,7 +42,10 @@ pub(super) fn only_file(file: &mut File) -> Result<Option<(String, File)>, Error
         [index] => {
             Ok(Some((shown.remove(0), guarded(FORMAT, || archive.by_index(index).map(spool))??)))
         }
-        _ => Err(ErrorKind::SeveralFiles(shown)),
+        _ => Err(ErrorKind::Ambiguous(format!(
+            "the archive holds several files, {}; unpack it, and give the one that is meant",
+            list(&shown)
+        ))),
     }
 }
 
@@ -50,7 +53,7 @@ pub(super) fn only_file(file: &mut File) -> Result<Option<(String, File)>, Error
 pub(super) fn spool(stream: impl Read) -> Result<File, ErrorKind> {
     let mut file = tempfile::tempfile()?;
     if io::copy(&mut stream.take(MAX_SPOOLED_BYTES + 1), &mut file)? > MAX_SPOOLED_BYTES {
-        return Err(ErrorKind::UnpacksTooLarge { limit: MAX_SPOOLED_BYTES });
+        return Err(ErrorKind::unpacks_too_large(MAX_SPOOLED_BYTES));
     }
     file.rewind()?;
     Ok(file)

@@ -16,6 +16,7 @@ use polars_arrow::{
 pub(super) fn plain_type(dtype: &Type) -> Option<Type> {
     match dtype {
         Type::Dictionary(_, values, _) => plain_type(values),
+        Type::Extension(extension) if extension.name == "pandas.period" => None,
         Type::Extension(extension) => plain_type(&extension.inner),
         Type::LargeList(item) => {
             let item = item.with_dtype(plain_type(&item.dtype)?);

@@ -14,7 +14,7 @@ use crate::{
     error::InFile,
     read::{
         grid::{Grid, is_blank},
-        header::Opening,
+        plan::header::Opening,
     },
 };
 
@@ -70,11 +70,14 @@ pub(super) fn open(
     let is_prose = !needs_table && !probe.is_table(options);
     if is_prose && columns.label != Need::Required {
         if options.whole_texts {
-            return documents::open_one(text, request);
+            return Ok(documents::open_one(text, request)?
+                .because("read as one text, as it has no header"));
         }
         let lone_name = probe.opening.header(options) == (0, 1) && probe.opening.width(0) == 1;
         if lone_name && probe.opening.len() > 1 {
-            return Err(ErrorKind::HeaderOrText.of(name));
+            let cause = "the first line could be a column's name or a text; pass --format csv or \
+                         --format lines, or --format text for one text";
+            return Err(ErrorKind::Ambiguous(cause.to_owned()).of(name));
         }
         tracing::info!(
             "{name}: found no header, so each line is one text; --format text reads the whole as one"
@@ -86,7 +89,10 @@ pub(super) fn open(
         (Err(ErrorKind::NoColumn { wanted, .. }), _)
             if is_prose && wanted == "text" && !options.no_header =>
         {
-            return Err(ErrorKind::NoTable.of(name));
+            let cause = "there is no header with a text and a label column; if each file is one \
+                         text, named like Author_Title.txt, pass --format text, and if it is a \
+                         table, pass --text-column and --label-column, or --no-header";
+            return Err(ErrorKind::Ambiguous(cause.to_owned()).of(name));
         }
         (Err(ErrorKind::NoRows), Some((kind, line))) => return Err(kind.at(name, line)),
         (Err(ErrorKind::NoColumn { wanted, columns: names, mut advice }), _) => {
@@ -101,7 +107,12 @@ pub(super) fn open(
         text.take(bytes, line);
     }
     let source = Delimited { text, dialect: probe.dialect, trust_quotes: options.trust_quotes };
-    Ok(Opened { delimiter: probe.dialect.delimiter.into(), ..Opened::new(source, layout) })
+    let (mut opened, delimiter) = (Opened::new(source, layout), probe.dialect.delimiter.into());
+    opened.plan.delimiter = Some(delimiter);
+    let why = if given.is_some() { "as given" } else { "which best fits the first rows" };
+    let header =
+        if skip == 0 { "there is no header".into() } else { format!("row {skip} is the header") };
+    Ok(opened.because(format_args!("cells are parted by {delimiter:?}, {why}, and {header}")))
 }
 
 /// Whether a text opens with what can only be a table's header.
@@ -132,7 +143,11 @@ impl Source for Delimited {
             }
             if let Some((row, closed)) = find_merged_rows(&multiline, &grid, &scanner, self.dialect)
             {
-                return Err(ErrorKind::QuotedRows { closed }.at(&self.text.name, grid.lines[row]));
+                let cause = format!(
+                    "a quote opens here and closes on line {closed}, around what look like separate \
+                     rows; pass --no-quoting if they are, or --trust-quotes if they are one text"
+                );
+                return Err(ErrorKind::Ambiguous(cause).at(&self.text.name, grid.lines[row]));
             }
 
             let Scanner { at, line, unescaped, .. } = scanner;

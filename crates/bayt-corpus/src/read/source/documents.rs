@@ -4,84 +4,78 @@ use std::{fs::File, path::Path};
 
 use flate2::read::MultiGzDecoder;
 
-use super::{Opened, Request, Source, Stream, folder::Entry, text::Text};
+use super::{Opened, Request, Source, Stream, text::Text};
 use crate::{
-    Encoding, ErrorKind, Need, Progress, Result, error::InFile, format::extension, read::grid::Grid,
+    Encoding, ErrorKind, Need, Progress, Result,
+    error::InFile,
+    format::extension,
+    read::{
+        grid::Grid,
+        plan::{self, file_names, folder::Entry},
+    },
 };
 
-/// Documents whose bytes are not their words.
-const FORMATTED: [&str; 6] = ["doc", "docx", "epub", "odt", "pdf", "rtf"];
-/// Tables that we cannot read, and that would otherwise be blamed on their encoding.
-const FOREIGN: [&str; 9] =
-    ["arrow", "avro", "dta", "feather", "orc", "pickle", "pkl", "rds", "sav"];
-
 struct Documents {
-    /// Each file and its label.
+    /// Each file, and its label if the files have any.
     files: std::vec::IntoIter<(Entry, Option<String>)>,
     rows: u64,
-    labelled: bool,
     encoding: Option<Encoding>,
     progress: Progress,
 }
 
-/// The label in a name such as `Austen_Emma.txt`.
-pub(super) fn label_in(name: &str) -> Option<&str> {
-    name.split_once('_').map(|(label, _)| label).filter(|label| !label.trim().is_empty())
-}
-
-pub(super) fn open(files: Vec<(Entry, Option<String>)>, request: &Request) -> Result<Opened> {
-    let labelled = files.iter().any(|(_, label)| label.is_some());
-    let layout = request.layout(["id", "text"].into_iter().chain(labelled.then_some("label")))?;
+pub(super) fn open(root: &Path, mut files: Vec<Entry>, request: &Request) -> Result<Opened> {
+    let labelling = plan::folder::labels(root, &mut files, request.options, request.columns.label)?;
+    if files.is_empty() {
+        return Err(ErrorKind::NoRows.of(request.name));
+    }
+    let (labels, whence) = labelling.unzip();
+    let layout =
+        request.layout(["id", "text"].into_iter().chain(labels.as_ref().map(|_| "label")))?;
+    let sizes = files.iter().filter_map(|file| file.path.metadata().ok()).map(|file| file.len());
+    request.progress.set_total(sizes.sum());
+    let mut labels = labels.into_iter().flatten();
+    let files = Vec::from_iter(files.into_iter().map(|file| (file, labels.next())));
+    let whence = whence.map(|it| format!(", whose label is {it}")).unwrap_or_default();
+    let reason = format!("each of {} file(s) is one text{whence}", files.len());
     let (encoding, progress) = (request.options.encoding, request.progress.clone());
-    let source = Documents { files: files.into_iter(), rows: 0, labelled, encoding, progress };
-    Ok(Opened::new(source, layout))
+    let source = Documents { files: files.into_iter(), rows: 0, encoding, progress };
+    Ok(Opened::new(source, layout).because(reason))
 }
 
 /// One text as the only row, with its file's name for an id.
 pub(super) fn open_one(text: Text, request: &Request) -> Result<Opened> {
     let path = Path::new(request.name);
     let name = path.file_name().map_or(request.name.into(), |name| name.to_string_lossy());
-    let label = label_in(&name);
-    if label.is_none() && request.columns.label == Need::Required {
-        return Err(ErrorKind::NoLabelInName.of(request.name));
-    }
-    let layout = request.layout(["id", "text"].into_iter().chain(label.map(|_| "label")))?;
+    let label = match file_names::labels(&[&name], true) {
+        Err((_, kind)) if request.columns.label == Need::Required => {
+            return Err(kind.of(request.name));
+        }
+        found => found.ok().and_then(|(mut labels, _)| labels.pop()),
+    };
+    let layout =
+        request.layout(["id", "text"].into_iter().chain(label.as_ref().map(|_| "label")))?;
     let mut grid = Grid::default();
-    push_row(&mut grid, &name, &text.into_string()?, label, 1);
+    push_row(&mut grid, &name, &text.into_string()?, label.as_deref(), 1);
     Ok(Opened::new(Some(grid), layout))
-}
-
-/// Refuses a file whose name shows that it is neither plain text nor a table that we know.
-pub(super) fn check_plain(path: &Path) -> Result<()> {
-    match extension(path).0 {
-        extension if FORMATTED.contains(&extension.as_str()) => {
-            Err(ErrorKind::NotPlainText(extension).of(&path.to_string_lossy()))
-        }
-        extension if FOREIGN.contains(&extension.as_str()) => {
-            Err(ErrorKind::Unsupported("this format").of(&path.to_string_lossy()))
-        }
-        _ => Ok(()),
-    }
 }
 
 impl Source for Documents {
     fn next_grid(&mut self) -> Result<Option<Grid>> {
         let mut grid = Grid::default();
         while !grid.is_full()
-            && let Some((Entry { path, parts }, label)) = self.files.next()
+            && let Some((file, label)) = self.files.next()
         {
-            check_plain(&path)?;
-            let name = path.to_string_lossy();
-            let stream = self.progress.follow(File::open(&path).in_file(&name)?);
-            let stream: Stream = if extension(&path).1 {
+            let (path, name) = (&file.path, file.path.to_string_lossy());
+            plan::format::check_name(path).in_file(&name)?;
+            let stream = self.progress.follow(File::open(path).in_file(&name)?);
+            let stream: Stream = if extension(path).1 {
                 Box::new(MultiGzDecoder::new(stream))
             } else {
                 Box::new(stream)
             };
             let text = Text::open(stream, &name, self.encoding, false)?.into_string()?;
             self.rows += 1;
-            let label = self.labelled.then(|| label.as_deref().unwrap_or_default());
-            push_row(&mut grid, &parts.join("/"), &text, label, self.rows);
+            push_row(&mut grid, &file.id(), &text, label.as_deref(), self.rows);
             grid.files.push(name.into());
         }
         Ok(grid.into_rows())

@@ -9,7 +9,7 @@ use super::{Opened, Request, Source, arrow::write_cell, guard::guarded};
 use crate::{
     ErrorKind, MAX_TEXT_BYTES, Result,
     error::InFile,
-    read::{grid::Grid, layout::Layout},
+    read::{grid::Grid, plan::layout::Layout},
 };
 
 /// Columns of one height, handed out a grid at a time.
@@ -84,6 +84,7 @@ pub(super) fn typed_layout(columns: Vec<(&str, Content)>, request: &Request) -> 
     let is_kept = |column: &usize| columns[*column].1 == Content::Plain || needed.contains(column);
     let (kept, others): (Vec<_>, Vec<_>) = layout.extras.iter().copied().partition(is_kept);
     layout.extras = kept;
+    layout.verdicts.retain(|&(column, _)| columns[column].1 == Content::Plain);
     layout.left_out = others.into_iter().map(name).collect();
     Ok(layout.narrow())
 }
@@ -120,7 +121,7 @@ impl Frame {
                     return Err(ErrorKind::ColumnType(column.name.clone()).at(&self.name, line));
                 }
                 if grid.buffer.len() - start + cell.len() > MAX_TEXT_BYTES + Grid::BYTES {
-                    return Err(ErrorKind::TooLong.at(&self.name, line));
+                    return Err(ErrorKind::too_long("row").at(&self.name, line));
                 }
                 grid.push(&cell);
             }

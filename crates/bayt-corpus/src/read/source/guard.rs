@@ -4,7 +4,6 @@ use std::{
     cell::Cell,
     fmt::Display,
     panic::{self, AssertUnwindSafe},
-    sync::Once,
 };
 
 use crate::ErrorKind;
@@ -13,21 +12,17 @@ thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Whether this thread is in a parser whose panic would come back as an [`Error`](crate::Error).
+/// A program's panic hook may ask, and then print nothing.
+pub fn panic_is_caught() -> bool {
+    GUARDED.get()
+}
+
 /// Runs a parser that may panic on damaged input. Its state is not used after a failure.
 pub(super) fn guarded<T, E: Display>(
     format: &'static str,
     parse: impl FnOnce() -> Result<T, E>,
 ) -> Result<T, ErrorKind> {
-    // The hook would print the panic before we could report it. Other panics still reach it.
-    static QUIETEN: Once = Once::new();
-    QUIETEN.call_once(|| {
-        let hook = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !GUARDED.get() {
-                hook(panic);
-            }
-        }));
-    });
     let outer = GUARDED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(parse));
     GUARDED.set(outer);
@@ -38,5 +33,5 @@ pub(super) fn guarded<T, E: Display>(
         }
         Err(_) => "it is damaged, or holds a type of data that is not supported".to_owned(),
     };
-    Err(ErrorKind::Damaged { format, cause })
+    Err(ErrorKind::damaged(format, cause))
 }

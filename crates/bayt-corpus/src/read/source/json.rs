@@ -17,18 +17,26 @@ use super::{
 };
 use crate::{
     ErrorKind, Need, Result,
-    error::{InFile, ROW_OBJECTS},
+    error::{InFile, quote},
     read::{
         grid::{Grid, Span},
-        layout::{Layout, is_id},
+        plan::{
+            layout::Layout,
+            names::{self, ID},
+        },
     },
 };
+
+/// Advice for JSON that holds a whole table in one object.
+const ROW_OBJECTS: &str = "each row must be one object, as pandas writes with orient=\"records\"";
 
 struct Json {
     text: Text,
     /// Whether the pending text starts inside the array of rows.
     in_array: bool,
     layout: Layout,
+    /// Whether columns lie inside a row's objects, under names such as `data.text`.
+    dotted: bool,
     /// Whether the caller wants every key, so that a new one must not go unnoticed.
     all: bool,
     /// While rows are numbered for want of an id, the keys that are known not to be one.
@@ -42,30 +50,43 @@ pub(super) fn is_json(text: &str) -> bool {
 }
 
 pub(super) fn open(mut text: Text, request: &Request) -> Result<Opened> {
-    let (mut keys, mut nested, mut surveyed) = (IndexSet::new(), false, false);
+    let (mut outer, mut inner, mut rows) = (IndexSet::new(), IndexSet::new(), 0);
     // How many more rows a live pipe has brought by now is a matter of timing.
     let first_only = text.is_live();
+    let mut has_nested = false;
     let survey = read_objects(&mut text, false, &[], |object, _| {
-        if first_only && std::mem::replace(&mut surveyed, true) {
-            return Ok(());
-        }
-        for (key, value) in &object {
-            nested |= value.is_nested();
-            if !keys.contains(&*key.0) {
-                keys.insert(key.0.to_string());
+        if !(first_only && rows > 0) {
+            rows += 1;
+            has_nested |= object.iter().any(|(_, value)| value.is_nested());
+            for (keys, members) in [(&mut inner, inner_members(&object)), (&mut outer, object)] {
+                for (Key(key), _) in members {
+                    if !keys.contains(&*key) {
+                        keys.insert(key.into_owned());
+                    }
+                }
             }
         }
         Ok(())
     })?;
     survey.ok_or(ErrorKind::NoRows).in_file(request.name)?;
-    let mut layout = Layout::new(keys.into_iter().collect(), request.options, request.columns);
-    if nested && let Err(ErrorKind::NoColumn { advice, .. }) = &mut layout {
-        *advice = format!("nested keys are not searched; {ROW_OBJECTS}; or {advice}");
+    let find = |keys: &IndexSet<String>| {
+        Layout::new(keys.iter().cloned().collect(), request.options, request.columns)
+    };
+    let mut layout = find(&outer);
+    let dotted = !inner.is_empty() && matches!(layout, Err(ErrorKind::NoColumn { .. }));
+    if dotted {
+        outer.extend(inner);
+        layout = find(&outer);
+    }
+    if let Err(ErrorKind::NoColumn { wanted, advice, .. }) = &mut layout
+        && (rows == 1 && has_nested && wanted == "text" && !first_only)
+    {
+        *advice = ROW_OBJECTS.to_owned();
     }
     let layout = layout.in_file(request.name)?.narrow();
     let not_ids = (layout.id.is_none() && request.columns.id != Need::Unused).then(HashSet::new);
     let all = request.columns.all;
-    let source = Json { text, in_array: false, layout: layout.clone(), all, not_ids };
+    let source = Json { text, in_array: false, layout: layout.clone(), dotted, all, not_ids };
     Ok(Opened::new(source, layout))
 }
 
@@ -74,26 +95,50 @@ impl Source for Json {
         let (mut grid, layout) = (Grid::default(), &self.layout);
         let mut row = Vec::new();
         let texts = Vec::from_iter(layout.text.iter().map(|&column| &*layout.names[column]));
-        let end = read_objects(&mut self.text, self.in_array, &texts, |object, line| {
+        let end = read_objects(&mut self.text, self.in_array, &texts, |mut object, line| {
+            let is_whole_table = object.iter().all(|(_, value)| value.is_nested());
+            if self.dotted {
+                object.extend(inner_members(&object));
+            }
             row.clear();
             row.resize(layout.width, None);
             for (Key(key), value) in object {
                 let Some(column) = layout.names.iter().position(|name| *name == key) else {
                     let is_late_id = |others: &mut HashSet<String>| {
-                        !others.contains(&*key) && others.insert(key.to_string()) && is_id(&key)
+                        !others.contains(&*key)
+                            && others.insert(key.to_string())
+                            && ID.is_named(&names::key(&key))
                     };
                     if self.all || self.not_ids.as_mut().is_some_and(is_late_id) {
-                        return Err(ErrorKind::LateKey(key.into()));
+                        return Err(ErrorKind::Row(format!(
+                            "the key {} first appears here, after the columns were chosen; give it \
+                             in the first row too",
+                            quote(&key)
+                        )));
                     }
                     continue;
                 };
                 if value.is_nested() && layout.is_text_or_id(column) {
-                    return Err(ErrorKind::Nested(key.into()));
+                    let advice = match is_whole_table {
+                        true => ROW_OBJECTS,
+                        false => "choose another key, or one inside it, written as outer.inner",
+                    };
+                    let cause = format!(
+                        "{} holds a list or an object, not one value; {advice}",
+                        quote(&key)
+                    );
+                    return Err(ErrorKind::Row(cause));
                 }
                 let cell =
-                    value.to_text().ok_or_else(|| ErrorKind::HalfCharacter(key.to_string()))?;
+                    value.to_text().ok_or_else(|| ErrorKind::Row(format!(
+                        "{} has a lone surrogate, which is half of a character; was the text cut short?",
+                        quote(&key)
+                    )))?;
                 if row[column].replace(Span::append(&mut grid.buffer, &cell)).is_some() {
-                    return Err(ErrorKind::RepeatedKey(key.into()));
+                    return Err(ErrorKind::Row(format!(
+                        "the object has the key {} twice",
+                        quote(&key)
+                    )));
                 }
             }
             grid.cells.extend(row.iter().map(|cell| cell.unwrap_or_default()));
@@ -160,10 +205,17 @@ fn read_objects(
                 let row = &block[at..line_end(block, at).0];
                 let cause = error.to_string().split(" at line ").next().unwrap_or("").to_owned();
                 let cause = cause.replace("unexpected end of", "lone surrogate in");
-                return Err(ErrorKind::Json { start: row.to_owned(), cause }.at(&text.name, line));
+                let cause = format!(
+                    "the row that starts {} is not a valid JSON object: {cause}",
+                    quote(row)
+                );
+                return Err(ErrorKind::Row(cause).at(&text.name, line));
             }
             _ if !text.ended => text.grow()?,
-            _ if place.in_array => return Err(ErrorKind::UnclosedArray.at(&text.name, line)),
+            _ if place.in_array => {
+                let cause = "the JSON array never closes; was the file cut short?".to_owned();
+                return Err(ErrorKind::Format(cause).at(&text.name, line));
+            }
             _ => return Ok(None),
         }
     }
@@ -208,6 +260,22 @@ fn without_nan(json: &str) -> Option<String> {
 
 /// An object's members, in order.
 type Object<'a> = Vec<(Key<'a>, Member<'a>)>;
+
+/// The members of the objects in a row, under names such as `data.text`.
+fn inner_members<'a>(row: &Object<'a>) -> Object<'a> {
+    let mut members = Vec::new();
+    for (Key(outer), value) in row {
+        if let Member::Json(Cow::Borrowed(json)) = *value
+            && json.starts_with('{')
+            && let mut parser = serde_json::Deserializer::from_str(json)
+            && let Ok(inner) = (Members { texts: &[] }).deserialize(&mut parser)
+        {
+            let dotted = |(Key(key), value)| (Key(format!("{outer}.{key}").into()), value);
+            members.extend(inner.into_iter().map(dotted));
+        }
+    }
+    members
+}
 
 #[derive(Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);

@@ -17,9 +17,18 @@ struct Lines {
     labelled: bool,
 }
 
+/// What parts words for fastText. A no-break space does not, and so can stand in a label.
+fn is_gap(c: char) -> bool {
+    c.is_ascii() && c.is_whitespace()
+}
+
 /// Whether the first line starts or ends with a label.
 pub(super) fn is_fasttext(text: &str) -> bool {
-    let mut words = split_lines(text.trim_start()).next().unwrap_or_default().split_whitespace();
+    let mut words = split_lines(text.trim_start())
+        .next()
+        .unwrap_or_default()
+        .split(is_gap)
+        .filter(|word| !word.is_empty());
     [words.next(), words.next_back()].iter().flatten().any(|word| word.starts_with(MARK))
 }
 
@@ -57,11 +66,14 @@ impl Source for Lines {
 /// Several labels become a list, which is an error only where labels are read.
 fn push_labelled(grid: &mut Grid, line: &str) {
     let (labels, words): (Vec<_>, Vec<_>) =
-        line.split_inclusive(char::is_whitespace).partition(|word| word.starts_with(MARK));
+        line.split_inclusive(is_gap).partition(|word| word.starts_with(MARK));
     grid.push(&words.concat());
-    match Vec::from_iter(labels.iter().map(|label| label[MARK.len()..].trim()))[..] {
+    match Vec::from_iter(
+        labels.iter().map(|label| label[MARK.len()..].trim().replace('\u{a0}', " ")),
+    )[..]
+    {
         [] => grid.push(""),
-        [label] => grid.push(label),
+        [ref label] => grid.push(label),
         ref several => grid.push(&serde_json::Value::from(several).to_string()),
     }
 }

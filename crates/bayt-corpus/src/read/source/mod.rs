@@ -4,7 +4,6 @@ mod archive;
 mod arrow;
 mod delimited;
 mod documents;
-mod folder;
 mod frame;
 mod guard;
 mod json;
@@ -17,6 +16,7 @@ mod text;
 mod xlsx;
 
 use std::{
+    fmt::Display,
     fs::File,
     io::{self, Cursor, Read, Seek},
     path::Path,
@@ -24,13 +24,17 @@ use std::{
 
 use flate2::read::MultiGzDecoder;
 pub(crate) use frame::open as open_frame;
+pub use guard::panic_is_caught;
 use text::Text;
 
 use crate::{
     Columns, ErrorKind, Format, Progress, ReadOptions, Result,
     error::InFile,
     format::extension,
-    read::{grid::Grid, layout::Layout},
+    read::{
+        grid::Grid,
+        plan::{self, Plan, folder::Contents, layout::Layout},
+    },
 };
 
 /// What messages call standard input.
@@ -80,14 +84,17 @@ impl Request<'_> {
 /// A source that stands at its first row of data.
 pub(crate) struct Opened {
     pub source: Box<dyn Source>,
-    pub layout: Layout,
-    /// What goes between the pieces of a spilled text.
-    pub delimiter: char,
+    pub plan: Plan,
 }
 
 impl Opened {
     fn new(source: impl Source + 'static, layout: Layout) -> Self {
-        Self { source: Box::new(source), layout, delimiter: ',' }
+        Self { source: Box::new(source), plan: Plan::new(layout) }
+    }
+
+    fn because(mut self, reason: impl Display) -> Self {
+        self.plan.because(reason);
+        self
     }
 }
 
@@ -96,7 +103,11 @@ type Stream = Box<dyn Read + Send>;
 pub(crate) fn open(path: &Path, request: &Request) -> Result<Opened> {
     let metadata = path.metadata().in_file(request.name)?;
     if metadata.is_dir() {
-        return folder::open(path, request);
+        let contents = plan::folder::survey(path, request.options, request.columns.label);
+        return match contents.in_file(request.name)? {
+            Contents::Parts(files) => parts::open(files, request),
+            Contents::Texts(files) => documents::open(path, files, request),
+        };
     }
     let file = File::open(path).in_file(request.name)?;
     let mut seekable = None;
@@ -131,26 +142,32 @@ fn open_bytes(
         (seekable, live) = (None, false);
         (magic, stream) = peek(Box::new(MultiGzDecoder::new(stream))).in_file(name)?;
     }
-    documents::check_plain(path)?;
-    let by_content = format_of(&magic).in_file(name)?;
-    let format = options.format.or(by_content).or(Format::of_path(path));
+    let chosen = plan::format::choose(options.format, &magic, path).in_file(name)?;
     let file = |stream| as_file(seekable, stream).in_file(name);
-    if by_content == Some(Format::Xlsx) {
+    if magic == plan::format::ZIP {
         let mut file = file(stream)?;
         return match archive::only_file(&mut file).in_file(name)? {
-            None => open_binary(xlsx::open, file, request),
-            Some(_) if member.is_some() => Err(ErrorKind::Packed("zip twice").of(name)),
+            None => {
+                Ok(open_binary(xlsx::open, file, request)?.because("read as xlsx, by its content"))
+            }
+            Some(_) if member.is_some() => Err(plan::format::packed("zip twice").of(name)),
             Some((member, file)) => {
                 let seekable = file.try_clone().in_file(name)?;
-                open_bytes(Box::new(file), Some(seekable), Some(&member), request)
+                let opened = open_bytes(Box::new(file), Some(seekable), Some(&member), request)?;
+                Ok(opened.because(format_args!("the archive's only file is {member}")))
             }
         };
     }
-    match format {
+    let (format, why) = chosen.unzip();
+    let opened = match format {
         Some(Format::Parquet) => open_binary(parquet::open, file(stream)?, request),
         Some(Format::Xlsx) => open_binary(xlsx::open, file(stream)?, request),
         _ => open_text(Text::open(stream, name, options.encoding, live)?, format, path, request),
-    }
+    }?;
+    Ok(match format.zip(why) {
+        Some((format, why)) => opened.because(format_args!("read as {}, {why}", format.name())),
+        None => opened,
+    })
 }
 
 fn open_binary(
@@ -188,34 +205,19 @@ fn open_text(
         Some(Format::Tsv) => delimited::open(text, b'\t', false, request),
         Some(_) => delimited::open(text, b',', false, request),
         None if lines::is_fasttext(text.pending()) && !names_columns => {
-            lines::open(text, true, request)
+            Ok(lines::open(text, true, request)?.because("read as fasttext, by its first line"))
         }
         None if is_txt
             && options.whole_texts
             && !names_columns
             && !delimited::has_header(&text, options) =>
         {
-            documents::open_one(text, request)
+            Ok(documents::open_one(text, request)?.because("read as one text, as it has no header"))
         }
-        None if json::is_json(text.pending()) => json::open(text, request),
+        None if json::is_json(text.pending()) => {
+            Ok(json::open(text, request)?.because("read as json, by its first line"))
+        }
         None => delimited::open(text, b',', is_txt || request.name == STDIN, request),
-    }
-}
-
-/// The format that a file's first bytes show. Any zip file is at first taken for a workbook.
-fn format_of(magic: &[u8]) -> Result<Option<Format>, ErrorKind> {
-    match magic {
-        [] => Err(ErrorKind::NoRows),
-        b"PAR1" => Ok(Some(Format::Parquet)),
-        b"PK\x03\x04" => Ok(Some(Format::Xlsx)),
-        b"\xd0\xcf\x11\xe0" => {
-            Err(ErrorKind::Unsupported("an .xls or password-protected workbook"))
-        }
-        [b'B', b'Z', b'h', b'1'..=b'9'] => Err(ErrorKind::Packed("bzip2")),
-        b"\xfd7zX" => Err(ErrorKind::Packed("xz")),
-        b"\x28\xb5\x2f\xfd" => Err(ErrorKind::Packed("zstd")),
-        b"7z\xbc\xaf" => Err(ErrorKind::Packed("7-Zip")),
-        _ => Ok(None),
     }
 }
 

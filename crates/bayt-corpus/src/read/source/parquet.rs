@@ -9,13 +9,15 @@ use std::{
 use polars::prelude::PolarsResult;
 use polars_arrow::{
     array::{ArrayRef, Int64Array},
-    datatypes::{ArrowDataType, Field},
+    datatypes::{ArrowDataType, ArrowSchema, Field, TimeUnit},
 };
 use polars_buffer::Buffer;
 use polars_parquet::read::{
     BasicDecompressor, ColumnChunkMetadata, FileMetadata, Filter, PageReader, RowGroupMetadata,
     column_iter_to_arrays, infer_schema, read_metadata,
+    schema::{SchemaInferenceOptions, parquet_to_arrow_schema_with_options},
 };
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
@@ -58,20 +60,25 @@ struct Wanted {
 pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
     let (schema, metadata) = guarded(FORMAT, || -> PolarsResult<_> {
         let metadata = read_metadata(&mut file)?;
-        Ok((infer_schema(&metadata)?, metadata))
+        Ok((schema(&metadata)?, metadata))
     })
     .in_file(request.name)?;
     let (pandas, datasets) = (note(&metadata, "pandas"), note(&metadata, "huggingface"));
     let index = range_index(&pandas, metadata.num_rows).filter(|(name, _)| !schema.contains(name));
 
     let content = |field: &Field| match plain_type(&field.dtype) {
+        _ if is_period(&pandas, &field.name) => Content::Other,
         Some(ArrowDataType::LargeList(_)) => Content::Lists,
         Some(_) => Content::Plain,
         None => Content::Other,
     };
     let stored = schema.iter_values().map(|field| (field.name.as_str(), content(field)));
     let columns = index.iter().map(|&(name, _)| (name, Content::Plain)).chain(stored);
-    let layout = typed_layout(columns.collect(), request)?;
+    let mut layout = typed_layout(columns.collect(), request)?;
+    let feature = |name: &str| &datasets["info"]["features"][name];
+    let classes =
+        |name: &String| Some((name.clone(), Vec::deserialize(&feature(name)["names"]).ok()?));
+    layout.classes = layout.names.iter().filter_map(classes).collect();
     let wanted = |name: &String| {
         let stored = schema.get(name);
         let dtype = stored.and_then(|field| plain_type(&field.dtype));
@@ -79,7 +86,7 @@ pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
         Wanted {
             field: Field::new(name.into(), dtype.unwrap_or(ArrowDataType::Int64), nullable),
             range: index.filter(|_| stored.is_none()).map(|(_, range)| range),
-            is_class: datasets["info"]["features"][name]["_type"] == "ClassLabel",
+            is_class: feature(name)["_type"] == "ClassLabel",
             packed: Buffer::default(),
         }
     };
@@ -126,8 +133,7 @@ impl Parquet {
                 (None, None) => Ok(Vec::new()),
             })?;
             if chunks.iter().map(|chunk| chunk.len()).sum::<usize>() != rows {
-                let cause = "it holds fewer rows than it claims".to_owned();
-                return Err(ErrorKind::Damaged { format: FORMAT, cause });
+                return Err(ErrorKind::damaged(FORMAT, "it holds fewer rows than it claims"));
             }
             let mut cells = Column::new(&column.field.name, chunks);
             cells.missing = column.is_class.then_some("-1");
@@ -166,6 +172,32 @@ impl Wanted {
     }
 }
 
+/// The columns' types. The writer's note of them has the units of time that it started from, and
+/// not those that it stored.
+fn schema(metadata: &FileMetadata) -> PolarsResult<ArrowSchema> {
+    use ArrowDataType::{Date64, Time32, Time64, Timestamp};
+
+    // The timestamps of Spark and Hive reach far beyond the six centuries that nanoseconds span.
+    let options = Some(SchemaInferenceOptions { int96_coerce_to_timeunit: TimeUnit::Microsecond });
+    let stored = parquet_to_arrow_schema_with_options(metadata.schema().fields(), &options);
+    let mut schema = infer_schema(metadata)?;
+    for field in schema.iter_values_mut() {
+        match (&mut field.dtype, stored.get(&field.name).map(Field::dtype)) {
+            (Timestamp(unit, _), Some(Timestamp(stored, _))) => *unit = *stored,
+            (noted @ (Time32(_) | Time64(_) | Date64), Some(stored)) => *noted = stored.clone(),
+            _ => {}
+        }
+    }
+    Ok(schema)
+}
+
+/// Whether a column holds pandas' periods, which it stores as bare counts from 1970.
+fn is_period(pandas: &Value, name: &str) -> bool {
+    let mut columns = pandas["columns"].as_array().into_iter().flatten();
+    let column = columns.find(|column| column["field_name"] == name);
+    column.and_then(|it| it["numpy_type"].as_str()).is_some_and(|it| it.starts_with("period["))
+}
+
 fn read_range(file: &mut File, range: Range<u64>) -> io::Result<Vec<u8>> {
     let length = range.end.saturating_sub(range.start).min(file.metadata()?.len());
     let mut bytes = Vec::with_capacity(length as usize);
@@ -182,7 +214,7 @@ fn slice_rows(group: &RowGroupMetadata, columns: &[Wanted]) -> Result<usize, Err
         (add(packed, chunk.compressed_size()), add(unpacked, chunk.uncompressed_size()))
     });
     if unpacked > MAX_PACKED_BYTES && unpacked / 10 > packed {
-        return Err(ErrorKind::UnpacksTooLarge { limit: MAX_PACKED_BYTES });
+        return Err(ErrorKind::unpacks_too_large(MAX_PACKED_BYTES));
     }
     // A cell takes 16 bytes in memory, however tightly it was packed.
     let row_bytes =

@@ -1,9 +1,14 @@
 //! One table in many files, as Spark and `datasets` write it.
 
-use super::{Opened, Request, Source, folder::Entry};
+use super::{Opened, Request, Source};
 use crate::{
     Batch, Columns, ErrorKind, Need, Progress, ReadOptions, Reader, Result,
-    read::grid::{Grid, Span},
+    error::InFile,
+    read::{
+        grid::{Grid, Span},
+        labels::check_classes,
+        plan::{folder::Entry, layout::Layout, names::key},
+    },
 };
 
 struct Parts {
@@ -14,26 +19,29 @@ struct Parts {
     columns: Columns,
     /// The wanted columns that the paths hold, which come after those.
     keys: Vec<String>,
+    /// The name of the first part that has rows, and the layout of the whole.
+    first: (String, Layout),
     /// The file being read, and its values for `keys`.
     current: Option<(Reader, Vec<String>)>,
     progress: Progress,
 }
 
 pub(super) fn open(files: Vec<Entry>, request: &Request) -> Result<Opened> {
-    let mut keys: Vec<_> = partitions(&files[0]).map(|(key, _)| key.to_owned()).collect();
+    let mut keys: Vec<_> = files[0].partitions().map(|(key, _)| key).collect();
     let mut options = ReadOptions { live: false, ..request.options.clone() };
     let mut columns = Columns { extras: Vec::new(), all: true, ..request.columns.clone() };
     if !keys.is_empty() {
-        options.label_column.take_if(|name| keys.contains(name));
+        options.label_column.take_if(|name| keys.iter().any(|own| key(own) == key(name)));
         columns.label = Need::Optional;
     }
     let first = files.iter().find_map(|file| open_part(file, &options, &columns).transpose());
-    let first = first.unwrap_or_else(|| Err(ErrorKind::NoRows.of(request.name)))?.layout;
+    let first = first.unwrap_or_else(|| Err(ErrorKind::NoRows.of(request.name)))?;
+    let (first_name, first) = (first.name, first.layout);
     let held = &first.names[..first.width];
     keys.retain(|key| !held.contains(key));
 
     let mut layout = request.layout(held.iter().chain(&keys))?.narrow();
-    layout.left_out = first.left_out.clone();
+    (layout.left_out, layout.classes) = (first.left_out.clone(), first.classes.clone());
     let (keys, extras) = layout.names.iter().cloned().partition(|name| keys.contains(name));
     tracing::info!("{}: reading {} file(s) as one table", request.name, files.len());
     let source = Parts {
@@ -42,10 +50,11 @@ pub(super) fn open(files: Vec<Entry>, request: &Request) -> Result<Opened> {
         options,
         columns: Columns { label: Need::Unused, extras, all: request.columns.all, ..columns },
         keys,
+        first: (first_name, layout.clone()),
         current: None,
         progress: request.progress.clone(),
     };
-    Ok(Opened::new(source, layout))
+    Ok(Opened::new(source, layout).because("its files are all tables, and so parts of one"))
 }
 
 impl Source for Parts {
@@ -60,10 +69,15 @@ impl Source for Parts {
             let Some(file) = self.files.next() else { return Ok(None) };
             let Some(reader) = open_part(&file, &self.options, &self.columns)? else { continue };
             if self.columns.all && reader.layout.width > self.columns.extras.len() {
-                return Err(ErrorKind::OtherColumns.of(reader.name()));
+                let cause = "this part has columns that the first part lacks; give every part the same ones";
+                return Err(ErrorKind::Format(cause.to_owned()).of(reader.name()));
             }
-            let value =
-                |key: &String| partitions(&file).find(|it| it.0 == key).map(|it| unescape(it.1));
+            let (first, whole) = &self.first;
+            for (column, here) in &reader.layout.classes {
+                let there = whole.classes_of(column).unwrap_or_default();
+                check_classes(here, there, first).in_file(reader.name())?;
+            }
+            let value = |key: &String| file.partitions().find(|it| it.0 == *key).map(|it| it.1);
             let values = self.keys.iter().map(|key| value(key).unwrap_or_default()).collect();
             self.current = Some((reader, values));
         }
@@ -79,18 +93,6 @@ fn open_part(file: &Entry, options: &ReadOptions, columns: &Columns) -> Result<O
     match Reader::open(&file.path, options, columns) {
         Err(error) if matches!(error.kind(), ErrorKind::NoRows) => Ok(None),
         opened => opened.map(Some),
-    }
-}
-
-/// The columns that folders such as `label=good` stand for.
-fn partitions(file: &Entry) -> impl Iterator<Item = (&str, &str)> {
-    file.parts[..file.parts.len() - 1].iter().filter_map(|folder| folder.split_once('='))
-}
-
-fn unescape(value: &str) -> String {
-    match value {
-        "__HIVE_DEFAULT_PARTITION__" => String::new(),
-        _ => percent_encoding::percent_decode_str(value).decode_utf8_lossy().into_owned(),
     }
 }
 

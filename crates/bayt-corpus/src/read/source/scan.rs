@@ -12,6 +12,9 @@ use crate::{
     read::grid::{Span, is_blank},
 };
 
+const BACKSLASH: &str = "a quote is escaped with a backslash here, and must be doubled instead; \
+                         write the file with Spark's escape='\"' or R's qmethod=\"double\"";
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Dialect {
     pub delimiter: u8,
@@ -78,7 +81,9 @@ impl<'a> Scanner<'a> {
                 break;
             }
             if cells.len() - first == MAX_COLUMNS {
-                return Err(ErrorKind::TooWide);
+                return Err(ErrorKind::Limit(format!(
+                    "the row has more than the limit of {MAX_COLUMNS} columns"
+                )));
             }
             at += 1;
         }
@@ -120,7 +125,7 @@ impl<'a> Scanner<'a> {
             match memchr(b'"', &bytes[from..]).map(|offset| from + offset) {
                 Some(quote) if bytes.get(quote + 1) == Some(&b'"') => from = quote + 2,
                 Some(quote) => break quote,
-                None if self.last => return Err(ErrorKind::UnclosedQuote),
+                None if self.last => return Err(stray_quote(" and never closes")),
                 None => return Ok(None),
             }
         };
@@ -130,8 +135,10 @@ impl<'a> Scanner<'a> {
         if bytes.get(end).is_some_and(|next| ![self.dialect.delimiter, b'\n', b'\r'].contains(next))
         {
             return Err(match content.ends_with('\\') {
-                true => ErrorKind::BackslashQuote,
-                false => ErrorKind::TextAfterQuote { closed: *line },
+                true => ErrorKind::Row(BACKSLASH.to_owned()),
+                false => stray_quote(&format!(
+                    ", and text follows the quote that closes it on line {line}"
+                )),
             });
         }
         if from == start {
@@ -143,4 +150,10 @@ impl<'a> Scanner<'a> {
         );
         Ok(Some((Span::new(offset, bytes.len() + self.unescaped.len()), end)))
     }
+}
+
+fn stray_quote(then: &str) -> ErrorKind {
+    ErrorKind::Row(format!(
+        "a quote opens here{then}; if quotes are ordinary text in this file, pass --no-quoting"
+    ))
 }

@@ -66,7 +66,9 @@ impl Text {
         // In UTF-16 every line end has a NUL beside it, whatever the script.
         let (first, next) = line_end(&text.pending, 0);
         if text.pending[..first].contains('\0') || text.pending[next..].starts_with('\0') {
-            return Err(ErrorKind::Nul.of(name));
+            let cause = "the first line has NUL characters, so this is binary data or UTF-16 \
+                         without its mark; for UTF-16, pass --encoding utf-16le or --encoding utf-16be";
+            return Err(ErrorKind::Encoding(cause.to_owned()).of(name));
         }
         if let Some(given) = encoding.filter(|given| given.0 != text.decoder.encoding()) {
             let (marked, given) = (text.decoder.encoding().name(), given.name());
@@ -91,7 +93,9 @@ impl Text {
     pub fn grow(&mut self) -> Result<()> {
         let length = self.pending.len();
         if length >= MAX_ROW_BYTES {
-            return Err(ErrorKind::TooLong.at(&self.name, self.line));
+            return Err(
+                ErrorKind::too_long("row, or a quote left open in it,").at(&self.name, self.line)
+            );
         }
         self.pull(Duration::MAX)?;
         // Without a pause, a huge row would be scanned again after every read.
@@ -158,7 +162,7 @@ impl Text {
         while !self.ended {
             self.pull(Duration::MAX)?;
             if self.pending.len() > MAX_TEXT_BYTES {
-                return Err(ErrorKind::TooLong.of(&self.name));
+                return Err(ErrorKind::too_long("text").of(&self.name));
             }
         }
         let mut bytes = self.pending.into_bytes();
@@ -201,7 +205,11 @@ impl Text {
             self.ended,
         );
         if outcome != DecoderResult::InputEmpty {
-            let kind = ErrorKind::Encoding { encoding: self.decoder.encoding().name() };
+            let kind = ErrorKind::Encoding(format!(
+                "this is not valid {}; name the file's encoding, such as --encoding windows-1252 \
+                 (Western) or --encoding windows-1256 (Persian, Arabic)",
+                self.decoder.encoding().name()
+            ));
             return Err(kind.at(&self.name, self.line + count_line_ends(&self.pending)));
         }
         Ok(true)

@@ -13,10 +13,10 @@ use zip::{ZipArchive, result::ZipResult};
 use super::{Opened, Progress, Request, Source, guard::guarded};
 use crate::{
     ErrorKind, MAX_COLUMNS, Result,
+    error::{list, quote},
     read::{
         grid::{Grid, is_blank},
-        header::Opening,
-        layout::Layout,
+        plan::{header::Opening, layout::Layout},
     },
 };
 
@@ -62,7 +62,7 @@ pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
     let mut line = None;
     let read = || -> Result<_, ErrorKind> {
         if guarded(FORMAT, || unpacked_size(&mut file))? > MAX_BYTES {
-            return Err(ErrorKind::UnpacksTooLarge { limit: MAX_BYTES });
+            return Err(ErrorKind::unpacks_too_large(MAX_BYTES));
         }
         let uncalculated = is_uncalculated(&mut file).unwrap_or(false);
         file.rewind()?;
@@ -80,9 +80,9 @@ pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
                 grids = read_sheet(&mut workbook, &table, &merged, &mut line)?;
             }
         }
-        Ok((grids, layout))
+        Ok((grids, layout, sheet))
     };
-    let (grids, mut layout) = read().map_err(|kind| match line {
+    let (grids, mut layout, sheet) = read().map_err(|kind| match line {
         Some(line) => kind.at(request.name, line),
         None => kind.of(request.name),
     })?;
@@ -90,7 +90,8 @@ pub(super) fn open(mut file: File, request: &Request) -> Result<Opened> {
     layout.names.resize(MAX_COLUMNS, String::new());
     let source =
         Sheet { total: grids.len(), grids: grids.into_iter(), progress: request.progress.clone() };
-    Ok(Opened::new(source, layout))
+    let why = if request.options.sheet.is_some() { "as asked" } else { "which has the columns" };
+    Ok(Opened::new(source, layout).because(format_args!("the sheet is {}, {why}", quote(&sheet))))
 }
 
 impl Source for Sheet {
@@ -128,10 +129,10 @@ fn choose_sheet(
     });
     let candidates: Vec<_> = candidates.map(|sheet| sheet.name.clone()).collect();
     if let Some(wanted) = wanted.filter(|_| candidates.is_empty()) {
-        return Err(ErrorKind::NoSheet {
-            wanted: wanted.clone(),
-            sheets: workbook.cells.sheet_names(),
-        });
+        let (wanted, sheets) = (quote(wanted), list(&workbook.cells.sheet_names()));
+        return Err(ErrorKind::Format(format!(
+            "there is no sheet {wanted}; --sheet takes one of {sheets}"
+        )));
     }
 
     let (mut tables, mut fault) = (Vec::new(), ErrorKind::NoRows);
@@ -148,9 +149,10 @@ fn choose_sheet(
         }
     }
     if tables.len() > 1 {
-        return Err(ErrorKind::SeveralSheets(
-            tables.into_iter().map(|(sheet, ..)| sheet).collect(),
-        ));
+        let sheets = list(&Vec::from_iter(tables.into_iter().map(|(sheet, ..)| sheet)));
+        return Err(ErrorKind::Ambiguous(format!(
+            "the sheets {sheets} all hold such a table; choose one with --sheet"
+        )));
     }
     tables.pop().ok_or(fault)
 }
@@ -177,11 +179,16 @@ fn read_sheet(
         }
         let failed = |&column: &usize| Some((column, cells.get(column).filter(|it| it.failed)?));
         if let Some((column, cell)) = table.needed.iter().find_map(failed) {
-            let (column, value) = (table.layout.names[column].clone(), cell.text.to_string());
+            let (column, value) = (&table.layout.names[column], &cell.text);
             *line_at_fault = Some(line);
             fault = Some(match value.starts_with('=') {
-                true => ErrorKind::NoValue { column, formula: value },
-                false => ErrorKind::ErrorCell { column, value },
+                true => ErrorKind::Row(format!(
+                    "the {} column holds the formula {}, which has no value; if it is a formula, \
+                     open the workbook and save it, and if it is a text, write the table as CSV",
+                    quote(column),
+                    quote(value)
+                )),
+                false => ErrorKind::error_cell(column, value),
             });
             return false;
         }
@@ -208,7 +215,7 @@ fn read_sheet(
         true
     })?;
     if bytes > MAX_BYTES {
-        return Err(ErrorKind::UnpacksTooLarge { limit: MAX_BYTES });
+        return Err(ErrorKind::unpacks_too_large(MAX_BYTES));
     }
     grids.extend(grid.into_rows());
     fault.map_or(Ok(grids), Err)

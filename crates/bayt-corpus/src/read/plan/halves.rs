@@ -1,7 +1,10 @@
 //! Columns that are parts of one text, such as the two halves of a couplet.
 
-use super::layout::{Layout, key};
-use crate::ErrorKind;
+use super::names::{TEXT, key};
+use crate::{
+    ErrorKind,
+    error::{list, shell_word},
+};
 
 /// What sets the parts' names apart, beside numbers.
 const ORDINALS: [&str; 12] =
@@ -12,13 +15,8 @@ const PARTS: [&str; 6] = ["half", "halfline", "hemistich", "line", "misra", "mes
 
 /// Two or more columns whose names differ only in an ordinal, as `verse` and `verse 2` do.
 /// They include `found`, if a text column was found, and are otherwise named for a text.
-pub(super) fn halves(
-    names: &[String],
-    found: Option<usize>,
-    names_text: impl Fn(&str) -> bool,
-) -> Option<Vec<usize>> {
-    let is_stem = |stem: &str| names_text(stem) || PARTS.contains(&stem);
-    let stems: Vec<_> = names.iter().map(|name| stem(name, is_stem)).collect();
+pub(super) fn halves(names: &[String], found: Option<usize>) -> Option<Vec<usize>> {
+    let stems: Vec<_> = names.iter().map(|name| stem(name)).collect();
     let family = |column: usize| {
         let stem = stems[column].as_ref()?;
         let family = (0..names.len()).filter(|&other| stems[other].as_ref() == Some(stem));
@@ -27,26 +25,22 @@ pub(super) fn halves(
     found.map_or_else(|| (0..names.len()).find_map(family), family)
 }
 
-/// Fails if words stand right after the text under no name, as they do under a heading that is
-/// merged over both halves. pandas gives such a column a name of its own.
-pub(super) fn check_unnamed_half(layout: &Layout, rows: &[Vec<String>]) -> Result<(), ErrorKind> {
-    let Some(&text) = layout.text.first() else { return Ok(()) };
-    let is_unnamed = |name: &String| name.trim().is_empty() || name.starts_with("Unnamed: ");
-    let has_words =
-        |row: &Vec<String>| row.get(text + 1).is_some_and(|it| it.contains(char::is_alphabetic));
-    if layout.names[..layout.width].get(text + 1).is_some_and(is_unnamed)
-        && rows.iter().any(has_words)
-    {
-        return Err(ErrorKind::Halves(layout.names[text..][..2].to_vec()));
-    }
-    Ok(())
+/// The error for columns that look like parts of one text.
+pub(super) fn unjoined(columns: &[String]) -> ErrorKind {
+    let flag =
+        |name: &String| format!("--text-column {}", shell_word(name).as_deref().unwrap_or("COL"));
+    ErrorKind::Ambiguous(format!(
+        "{} look like parts of one text; join them with {}, or choose one with --text-column",
+        list(columns),
+        Vec::from_iter(columns.iter().take(20).map(flag)).join(" ")
+    ))
 }
 
-fn stem(name: &str, is_stem: impl Fn(&str) -> bool) -> Option<String> {
+fn stem(name: &str) -> Option<String> {
     let key = key(name).replace("مصرع", "مصراع");
     let unnumbered = key.trim_matches(|c: char| c.is_numeric() || ".()".contains(c));
     let affixed =
         ORDINALS.iter().flat_map(|it| [key.strip_prefix(it), unnumbered.strip_suffix(it)]);
     let stems = [Some(unnumbered), key.strip_suffix(['a', 'b'])].into_iter().chain(affixed);
-    stems.flatten().find(|stem| is_stem(stem)).map(str::to_owned)
+    stems.flatten().find(|stem| TEXT.is_named(stem) || PARTS.contains(stem)).map(str::to_owned)
 }

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use hashbrown::HashSet;
 
 use super::{
-    grid::is_blank,
-    halves::check_unnamed_half,
-    layout::{Layout, header_score},
+    halves::{halves, unjoined},
+    layout::Layout,
+    names::{ID, LABEL, PREDICTED, Role, TEXT, TRUTH, key, suggests_prediction},
 };
-use crate::{Columns, ErrorKind, Need, ReadOptions, error::shell_word};
+use crate::{Columns, ErrorKind, Need, ReadOptions, error::shell_word, read::grid::is_blank};
 
 /// The first rows of a file that are not blank, as one delimiter or one sheet gives them.
 #[derive(Debug, Default)]
@@ -114,6 +114,38 @@ impl Opening {
     }
 }
 
+/// How much a row looks like a header: 2 for each role's own or given name, 1 for a usual one.
+fn header_score(row: &[String], options: &ReadOptions) -> usize {
+    let keys: Vec<_> = row.iter().map(|cell| key(cell)).collect();
+    let score = |role: &Role| {
+        let given = Vec::from_iter((role.given)(options).iter().map(|name| key(name)));
+        if keys.iter().any(|key| key == role.name || given.contains(key)) {
+            2
+        } else {
+            usize::from(keys.iter().any(|key| role.usual.has(key)))
+        }
+    };
+    let text = score(&TEXT).max(2 * usize::from(halves(row, None).is_some()));
+    // A line of verse may be the one word "gold".
+    let holds_labels = |key: &String| PREDICTED.has(key) || (row.len() > 1 && TRUTH.has(key));
+    text + score(&LABEL).max(keys.iter().any(holds_labels).into()) + score(&ID)
+}
+
+/// Fails if words stand right after the text under no name, as they do under a heading that is
+/// merged over both halves. pandas gives such a column a name of its own.
+fn check_unnamed_half(layout: &Layout, rows: &[Vec<String>]) -> Result<(), ErrorKind> {
+    let Some(&text) = layout.text.first() else { return Ok(()) };
+    let is_unnamed = |name: &String| name.trim().is_empty() || name.starts_with("Unnamed: ");
+    let has_words =
+        |row: &Vec<String>| row.get(text + 1).is_some_and(|it| it.contains(char::is_alphabetic));
+    if layout.names[..layout.width].get(text + 1).is_some_and(is_unnamed)
+        && rows.iter().any(has_words)
+    {
+        return Err(unjoined(&layout.names[text..][..2]));
+    }
+    Ok(())
+}
+
 /// Flags that would read the longest column as text, the most repetitive as labels and, where
 /// they matter, the first without repeats as ids.
 fn suggest_flags(rows: &[Vec<String>], options: &ReadOptions, columns: &Columns) -> Option<String> {
@@ -122,8 +154,12 @@ fn suggest_flags(rows: &[Vec<String>], options: &ReadOptions, columns: &Columns)
     let filled = || (0..first.len()).filter(|&column| !is_blank(&first[column]));
     let text = filled().max_by_key(|&column| values(column).map(String::len).sum::<usize>())?;
     let distinct = |column| values(column).collect::<HashSet<_>>().len();
+    // Neither ids nor a model's output are the labels that someone gave.
     let label = filled()
         .filter(|&column| column != text || columns.text != Need::Required)
+        .filter(|&column| columns.may_abstain || !suggests_prediction(&first[column]))
+        .filter(|&column| !ID.is_named(&key(&first[column])))
+        .filter(|&column| distinct(column) < data.len() || data.len() < 10)
         .min_by_key(|&column| distinct(column));
     let id = filled().find(|&column| Some(column) != label && distinct(column) == data.len());
     let first_is_data =
