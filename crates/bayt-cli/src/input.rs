@@ -49,6 +49,9 @@ pub struct InputArgs {
     /// Join values past the last named column back onto the text, or ignore them
     #[arg(long, value_name = "join|ignore")]
     spill: Option<Spill>,
+    /// A table that gives a folder's files their labels and other columns, joined by file name
+    #[arg(long, value_name = "TABLE")]
+    metadata: Option<PathBuf>,
 }
 
 impl InputArgs {
@@ -66,6 +69,7 @@ impl InputArgs {
             trust_quotes: self.trust_quotes,
             sheet: self.sheet.clone(),
             spill: self.spill,
+            metadata: self.metadata.clone(),
             ..ReadOptions::default()
         }
     }
@@ -75,7 +79,7 @@ impl InputArgs {
         &'a self,
         paths: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<Vec<&'a Path>> {
-        inputs(paths)
+        inputs(paths.into_iter().chain(&self.metadata))
     }
 
     /// The options for one file among several.

@@ -20,7 +20,7 @@ pub enum Format {
     Lines,
     /// One text a line, with a label such as `__label__spam` among its words.
     FastText,
-    /// The whole file is one text.
+    /// The whole file is one text. Of XML, HTML, EPUB, docx or mail, only the words are read.
     Text,
 }
 

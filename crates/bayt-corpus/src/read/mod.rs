@@ -90,6 +90,11 @@ impl Reader {
         let request = Request { name, options, columns, progress: Progress::default() };
         let Opened { source, plan } = open(&request)?;
         plan.log(name);
+        if options.metadata.is_some() && !plan.has_files {
+            tracing::warn!(
+                "{name}: its rows are not whole files, so --metadata is not used for it"
+            );
+        }
         let Plan { layout, delimiter, .. } = plan;
         Ok(Self {
             name: name.to_owned(),

@@ -1,6 +1,6 @@
 //! What the user says about a file.
 
-use std::str::FromStr;
+use std::{path::PathBuf, str::FromStr};
 
 use crate::{Encoding, Format};
 
@@ -30,6 +30,9 @@ pub struct ReadOptions {
     /// `--spill`: what to do with values to the right of the last named column.
     /// Without it they are an error.
     pub spill: Option<Spill>,
+    /// `--metadata`: a table with a row for each file that is one text, which gives it its label
+    /// and any other column.
+    pub metadata: Option<PathBuf>,
     /// Whether a `.txt` file or standard input that is no table is one text and not one a line.
     pub whole_texts: bool,
     /// Whether the rows of a pipe are handed out as they arrive. Otherwise a batch waits until it

@@ -11,7 +11,7 @@ fn fault(name: &str, flags: &str, columns: &Columns) -> Result<Vec<Row>> {
     drain(Reader::open(fixture("faults").join(name), &options(flags), columns)?)
 }
 
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();

@@ -2,7 +2,7 @@ use bayt_corpus::{Columns, ReadOptions, Reader, Result, Table};
 
 use crate::{Folder, Row, drain, formats::gzip, open, options};
 
-fn folder_of(files: &[(&str, &str)]) -> Folder {
+pub fn folder_of(files: &[(&str, &str)]) -> Folder {
     let folder = Folder::new();
     for (name, content) in files {
         folder.write(name, content);

@@ -7,6 +7,8 @@ mod folders;
 mod formats;
 mod join;
 mod labels;
+mod markup;
+mod metadata;
 mod output;
 mod passages;
 mod pipes;

@@ -5,7 +5,7 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed
 
 use crate::{Folder, drain, formats, join::join, open, options, output::write_table, read_as};
 
-fn config() -> ProptestConfig {
+pub fn config() -> ProptestConfig {
     ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,

@@ -47,6 +47,10 @@ pub(crate) fn survey(
     label: Need,
 ) -> Result<Contents, ErrorKind> {
     let mut files = list(root)?;
+    if let Some(table) = &options.metadata {
+        let is_it = |path: &Path| same_file::is_same_file(path, table).unwrap_or(false);
+        files.retain(|file| file.path.file_name() != table.file_name() || !is_it(&file.path));
+    }
     check_no_log(&files)?;
     let is_table = |file: &Entry| options.format.map_or(file.is_table(), |it| it != Format::Text);
     // Spark and its relatives keep their own records under names such as `_SUCCESS`.
@@ -88,7 +92,7 @@ pub(crate) fn labels(
 ) -> Result<Option<Labelling>> {
     let (folder, trusted) = (root.to_string_lossy(), options.label_column.is_some());
     if files.iter().all(|file| file.parts.len() == 1) {
-        if need != Need::Unused {
+        if need != Need::Unused && files.iter().any(|file| !file.is_note()) {
             skip(files, Entry::is_note, "that describe the corpus");
         }
         let names = Vec::from_iter(files.iter().map(Entry::name));
@@ -144,7 +148,7 @@ impl Entry {
             || shape.trim_start_matches('0') == ".part"
     }
 
-    fn is_note(&self) -> bool {
+    pub fn is_note(&self) -> bool {
         let stem = self.name().split('.').next().unwrap_or_default();
         NOTES.iter().any(|note| note.eq_ignore_ascii_case(stem))
     }

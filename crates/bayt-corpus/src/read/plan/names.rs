@@ -34,6 +34,9 @@ pub(crate) const ID: Role = Role {
     given: |options| options.id_column.as_slice(),
 };
 
+/// The names of files, in a table that describes them.
+pub(crate) const FILE: Names = Names("file filename path filepath");
+
 /// Labels that a model gave.
 pub(crate) const PREDICTED: Names = Names("prediction predicted pred predictedlabel");
 /// Labels that are set apart as the true ones, so that another column may hold a model's.

@@ -1,4 +1,4 @@
-//! Zip files, which are workbooks or else hold one table.
+//! Zip files, which are workbooks or documents, or else hold one file.
 
 use std::{
     fs::File,
@@ -15,8 +15,16 @@ const FORMAT: &str = "zip";
 /// The most that is copied to a temporary file.
 const MAX_SPOOLED_BYTES: u64 = 1 << 30;
 
-/// The name and the bytes of an archive's only file, or `None` for a workbook.
-pub(super) fn only_file(file: &mut File) -> Result<Option<(String, File)>, ErrorKind> {
+/// What a zip file holds.
+pub(super) enum Packed {
+    Workbook,
+    /// A docx or an EPUB.
+    Document,
+    /// The name and the bytes of its only file.
+    File(String, File),
+}
+
+pub(super) fn look_into(file: &mut File) -> Result<Packed, ErrorKind> {
     let mut archive = guarded(FORMAT, || ZipArchive::new(BufReader::new(&mut *file)))?;
     let names = (0..archive.len())
         .map(|index| {
@@ -26,10 +34,16 @@ pub(super) fn only_file(file: &mut File) -> Result<Option<(String, File)>, Error
         })
         .collect::<Result<Vec<_>, _>>()?;
     if names.iter().any(|name| name.starts_with("xl/") || name.starts_with("xl\\")) {
-        return Ok(None);
+        return Ok(Packed::Workbook);
+    }
+    if names
+        .iter()
+        .any(|name| ["word/document.xml", "META-INF/container.xml"].contains(&name.as_str()))
+    {
+        return Ok(Packed::Document);
     }
     if names.iter().any(|name| ["mimetype", "[Content_Types].xml"].contains(&name.as_str())) {
-        return Err(foreign("an OpenDocument or Word file"));
+        return Err(foreign("this kind of office file"));
     }
     // macOS adds a hidden twin of each file.
     let is_shown = |name: &str| {
@@ -39,9 +53,10 @@ pub(super) fn only_file(file: &mut File) -> Result<Option<(String, File)>, Error
         names.into_iter().enumerate().filter(|(_, name)| is_shown(name)).unzip();
     match indices[..] {
         [] => Err(ErrorKind::NoRows),
-        [index] => {
-            Ok(Some((shown.remove(0), guarded(FORMAT, || archive.by_index(index).map(spool))??)))
-        }
+        [index] => Ok(Packed::File(
+            shown.remove(0),
+            guarded(FORMAT, || archive.by_index(index).map(spool))??,
+        )),
         _ => Err(ErrorKind::Ambiguous(format!(
             "the archive holds several files, {}; unpack it, and give the one that is meant",
             list(&shown)

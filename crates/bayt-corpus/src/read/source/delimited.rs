@@ -70,7 +70,7 @@ pub(super) fn open(
     let is_prose = !needs_table && !probe.is_table(options);
     if is_prose && columns.label != Need::Required {
         if options.whole_texts {
-            return Ok(documents::open_one(text, request)?
+            return Ok(documents::open_one(text.into_string()?, request)?
                 .because("read as one text, as it has no header"));
         }
         let lone_name = probe.opening.header(options) == (0, 1) && probe.opening.width(0) == 1;

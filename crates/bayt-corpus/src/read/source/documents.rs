@@ -4,66 +4,74 @@ use std::{fs::File, path::Path};
 
 use flate2::read::MultiGzDecoder;
 
-use super::{Opened, Request, Source, Stream, text::Text};
+use super::{Opened, Request, Source, Stream, markup, metadata, peek};
 use crate::{
-    Encoding, ErrorKind, Need, Progress, Result,
+    Encoding, ErrorKind, Progress, Result,
     error::InFile,
     format::extension,
     read::{
         grid::Grid,
-        plan::{self, file_names, folder::Entry},
+        plan::{
+            self,
+            folder::Entry,
+            format::{Markup, OPENING_BYTES},
+            texts::Texts,
+        },
     },
 };
 
 struct Documents {
-    /// Each file, and its label if the files have any.
-    files: std::vec::IntoIter<(Entry, Option<String>)>,
+    /// Each file, and its cells after the id and the text.
+    files: std::vec::IntoIter<(Entry, Vec<String>)>,
     rows: u64,
     encoding: Option<Encoding>,
     progress: Progress,
 }
 
-pub(super) fn open(root: &Path, mut files: Vec<Entry>, request: &Request) -> Result<Opened> {
-    let labelling = plan::folder::labels(root, &mut files, request.options, request.columns.label)?;
+pub(super) fn open(root: &Path, files: Vec<Entry>, request: &Request) -> Result<Opened> {
     if files.is_empty() {
         return Err(ErrorKind::NoRows.of(request.name));
     }
-    let (labels, whence) = labelling.unzip();
-    let layout =
-        request.layout(["id", "text"].into_iter().chain(labels.as_ref().map(|_| "label")))?;
-    let sizes = files.iter().filter_map(|file| file.path.metadata().ok()).map(|file| file.len());
+    let Texts { files, plan } = describe(root, files, request)?;
+    let sizes = files.iter().filter_map(|(file, _)| file.path.metadata().ok()).map(|it| it.len());
     request.progress.set_total(sizes.sum());
-    let mut labels = labels.into_iter().flatten();
-    let files = Vec::from_iter(files.into_iter().map(|file| (file, labels.next())));
-    let whence = whence.map(|it| format!(", whose label is {it}")).unwrap_or_default();
-    let reason = format!("each of {} file(s) is one text{whence}", files.len());
     let (encoding, progress) = (request.options.encoding, request.progress.clone());
     let source = Documents { files: files.into_iter(), rows: 0, encoding, progress };
-    Ok(Opened::new(source, layout).because(reason))
+    Ok(Opened { source: Box::new(source), plan })
+}
+
+/// A file as the only row. `path` is the name that shows what kind of file it is.
+pub(super) fn open_file(stream: Stream, path: &Path, request: &Request) -> Result<Opened> {
+    open_one(read(stream, path, request.name, request.options.encoding)?, request)
 }
 
 /// One text as the only row, with its file's name for an id.
-pub(super) fn open_one(text: Text, request: &Request) -> Result<Opened> {
+pub(super) fn open_one(text: String, request: &Request) -> Result<Opened> {
     let path = Path::new(request.name);
     let name = path.file_name().map_or(request.name.into(), |name| name.to_string_lossy());
-    let label = match file_names::labels(&[&name], true) {
-        Err((_, kind)) if request.columns.label == Need::Required => {
-            return Err(kind.of(request.name));
-        }
-        found => found.ok().and_then(|(mut labels, _)| labels.pop()),
-    };
-    let layout =
-        request.layout(["id", "text"].into_iter().chain(label.as_ref().map(|_| "label")))?;
-    let mut grid = Grid::default();
-    push_row(&mut grid, &name, &text.into_string()?, label.as_deref(), 1);
-    Ok(Opened::new(Some(grid), layout))
+    let file = Entry { path: path.to_owned(), parts: vec![name.into_owned()] };
+    let (Texts { files, plan }, mut grid) = (describe(path, vec![file], request)?, Grid::default());
+    files.iter().for_each(|(file, cells)| push_row(&mut grid, file, &text, cells, 1));
+    Ok(Opened { source: Box::new(Some(grid)), plan })
+}
+
+fn describe(root: &Path, files: Vec<Entry>, request: &Request) -> Result<Texts> {
+    Texts::new(root, files, metadata::read(request)?, request.options, request.columns)
+}
+
+fn read(stream: Stream, path: &Path, name: &str, encoding: Option<Encoding>) -> Result<String> {
+    let (start, stream) = peek(stream, OPENING_BYTES).in_file(name)?;
+    let markup = Markup::of(path, &start).inspect(|markup| {
+        tracing::debug!("{name}: only the words are read from its markup ({markup:?})");
+    });
+    markup::text(stream, markup, name, encoding)
 }
 
 impl Source for Documents {
     fn next_grid(&mut self) -> Result<Option<Grid>> {
         let mut grid = Grid::default();
         while !grid.is_full()
-            && let Some((file, label)) = self.files.next()
+            && let Some((file, cells)) = self.files.next()
         {
             let (path, name) = (&file.path, file.path.to_string_lossy());
             plan::format::check_name(path).in_file(&name)?;
@@ -73,9 +81,9 @@ impl Source for Documents {
             } else {
                 Box::new(stream)
             };
-            let text = Text::open(stream, &name, self.encoding, false)?.into_string()?;
+            let text = read(stream, path, &name, self.encoding)?;
             self.rows += 1;
-            push_row(&mut grid, &file.id(), &text, label.as_deref(), self.rows);
+            push_row(&mut grid, &file, &text, &cells, self.rows);
             grid.files.push(name.into());
         }
         Ok(grid.into_rows())
@@ -92,7 +100,9 @@ impl Source for Option<Grid> {
     }
 }
 
-fn push_row(grid: &mut Grid, id: &str, text: &str, label: Option<&str>, row: u64) {
-    [id, text].into_iter().chain(label).for_each(|cell| grid.push(cell));
+fn push_row(grid: &mut Grid, file: &Entry, text: &str, cells: &[String], row: u64) {
+    grid.push(&file.id());
+    grid.push(text);
+    cells.iter().for_each(|cell| grid.push(cell));
     grid.end_row(row);
 }

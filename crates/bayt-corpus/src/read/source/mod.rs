@@ -8,6 +8,8 @@ mod frame;
 mod guard;
 mod json;
 mod lines;
+mod markup;
+mod metadata;
 mod parquet;
 mod parts;
 mod pump;
@@ -22,6 +24,7 @@ use std::{
     path::Path,
 };
 
+use archive::Packed;
 use flate2::read::MultiGzDecoder;
 pub(crate) use frame::open as open_frame;
 pub use guard::panic_is_caught;
@@ -137,21 +140,25 @@ fn open_bytes(
     let &Request { name, options, .. } = request;
     let path = Path::new(member.unwrap_or(name));
     let mut live = options.live && seekable.is_none();
-    let (mut magic, mut stream) = peek(stream).in_file(name)?;
+    let (mut magic, mut stream) = first_bytes(stream).in_file(name)?;
     if magic.starts_with(b"\x1f\x8b") {
         (seekable, live) = (None, false);
-        (magic, stream) = peek(Box::new(MultiGzDecoder::new(stream))).in_file(name)?;
+        (magic, stream) = first_bytes(Box::new(MultiGzDecoder::new(stream))).in_file(name)?;
     }
     let chosen = plan::format::choose(options.format, &magic, path).in_file(name)?;
     let file = |stream| as_file(seekable, stream).in_file(name);
     if magic == plan::format::ZIP {
         let mut file = file(stream)?;
-        return match archive::only_file(&mut file).in_file(name)? {
-            None => {
+        return match archive::look_into(&mut file).in_file(name)? {
+            Packed::Workbook => {
                 Ok(open_binary(xlsx::open, file, request)?.because("read as xlsx, by its content"))
             }
-            Some(_) if member.is_some() => Err(plan::format::packed("zip twice").of(name)),
-            Some((member, file)) => {
+            Packed::Document => {
+                file.rewind().in_file(name)?;
+                documents::open_file(Box::new(file), path, request)
+            }
+            Packed::File(..) if member.is_some() => Err(plan::format::packed("zip twice").of(name)),
+            Packed::File(member, file) => {
                 let seekable = file.try_clone().in_file(name)?;
                 let opened = open_bytes(Box::new(file), Some(seekable), Some(&member), request)?;
                 Ok(opened.because(format_args!("the archive's only file is {member}")))
@@ -162,6 +169,7 @@ fn open_bytes(
     let opened = match format {
         Some(Format::Parquet) => open_binary(parquet::open, file(stream)?, request),
         Some(Format::Xlsx) => open_binary(xlsx::open, file(stream)?, request),
+        Some(Format::Text) => documents::open_file(stream, path, request),
         _ => open_text(Text::open(stream, name, options.encoding, live)?, format, path, request),
     }?;
     Ok(match format.zip(why) {
@@ -201,7 +209,6 @@ fn open_text(
         Some(Format::Jsonl) => json::open(text, request),
         Some(Format::Lines) => lines::open(text, false, request),
         Some(Format::FastText) => lines::open(text, true, request),
-        Some(Format::Text) => documents::open_one(text, request),
         Some(Format::Tsv) => delimited::open(text, b'\t', false, request),
         Some(_) => delimited::open(text, b',', false, request),
         None if lines::is_fasttext(text.pending()) && !names_columns => {
@@ -212,7 +219,8 @@ fn open_text(
             && !names_columns
             && !delimited::has_header(&text, options) =>
         {
-            Ok(documents::open_one(text, request)?.because("read as one text, as it has no header"))
+            Ok(documents::open_one(text.into_string()?, request)?
+                .because("read as one text, as it has no header"))
         }
         None if json::is_json(text.pending()) => {
             Ok(json::open(text, request)?.because("read as json, by its first line"))
@@ -221,14 +229,24 @@ fn open_text(
     }
 }
 
-/// The first four bytes, and the whole stream. A shorter first line may be all that a pipe has.
-fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
-    let mut magic = Vec::new();
-    while magic.len() < 4
-        && !magic.contains(&b'\n')
-        && (&mut stream).take(1).read_to_end(&mut magic)? > 0
+/// The first four bytes, or a few more if they may open a tag, and the whole stream. A shorter first
+/// line may be all that a pipe has.
+fn first_bytes(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
+    let mut start = Vec::new();
+    let is_tag =
+        |start: &[u8]| start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).starts_with(b"<");
+    while start.len() < if is_tag(&start) { 20 } else { 4 }
+        && !start.contains(&b'\n')
+        && (&mut stream).take(1).read_to_end(&mut start)? > 0
     {}
-    Ok((magic.clone(), Box::new(Cursor::new(magic).chain(stream))))
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
+}
+
+/// Up to so many bytes from the start of a stream that is to be read to its end, and that stream.
+fn peek(mut stream: Stream, bytes: usize) -> io::Result<(Vec<u8>, Stream)> {
+    let mut start = Vec::new();
+    (&mut stream).take(bytes as u64).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 
 fn as_file(seekable: Option<File>, stream: Stream) -> Result<File, ErrorKind> {
