@@ -157,6 +157,7 @@ fn use_wheel(sh: &Shell, url: &str) -> Result<()> {
     let [wheel] = &sh.read_dir("wheels")?[..] else { bail!("pip did not build exactly one wheel") };
     let name = wheel.to_string_lossy();
     ensure!(name.contains(&format!("bayt-{VERSION}-cp310-abi3-")), "the wheel is named {name}");
+    ensure!(!name.contains("-linux_"), "{name} does not say which C library it needs");
 
     cmd!(sh, "{python} -m zipfile --extract {wheel} wheel").run()?;
     has_licences(sh, Path::new(&format!("wheel/bayt-{VERSION}.dist-info/licenses")))?;

@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use bayt_core::Replacement;
+use bayt_core::Occupant;
 use bayt_corpus::{Table, TableWriter, is_stdout};
 
 use crate::input::quietly;
@@ -49,10 +49,10 @@ pub fn check(path: &Path, kind: Kind) -> Result<()> {
     if FORCED.load(Relaxed) || is_stdout(path) {
         return Ok(());
     }
-    let occupant = Replacement::occupant(path);
+    let occupant = Occupant::of(path);
     let first_row = || quietly(|| TableWriter::first_row(path));
     let (is_earlier, what) = match kind {
-        _ if occupant.is_nothing() => return Ok(()),
+        _ if occupant == Occupant::Nothing => return Ok(()),
         Kind::Model => (occupant.gives_way_to_model(), "an earlier model"),
         Kind::Shard => (occupant.gives_way_to_shard(), "an earlier shard"),
         Kind::Page => (is_page(path), "an earlier page of bayt's"),
@@ -65,8 +65,7 @@ pub fn check(path: &Path, kind: Kind) -> Result<()> {
             "an earlier split with the same columns",
         ),
     };
-    let is_shard = occupant.gives_way_to_shard() && !occupant.gives_way_to_model();
-    let it = if is_shard { "is a shard," } else { "is" };
+    let it = if occupant == Occupant::Shard { "is a shard," } else { "is" };
     ensure!(
         is_earlier,
         "{}: this file {it} not {what}, so it is kept; choose another name, or replace it with --force",

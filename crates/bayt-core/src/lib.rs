@@ -41,6 +41,7 @@ mod aligned;
 mod error;
 mod format;
 mod hints;
+mod occupant;
 mod parallel;
 mod predict;
 mod replace;
@@ -49,6 +50,7 @@ mod text;
 mod train;
 
 pub use error::{Error, Result, SettingError};
+pub use occupant::Occupant;
 pub use predict::{
     CurvePoint, Explanation, LabelSummary, Model, OwnedPool, OwnedPredictor, Pool, Prediction,
     Predictor, Scan, Stretch, Summary, TellingWord, WordEvidence,

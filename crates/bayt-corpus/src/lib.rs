@@ -32,6 +32,7 @@ mod table;
 mod write;
 
 pub use bayt_core::{MAX_LABELS, MAX_TEXT_BYTES};
+pub use bayt_eval::group_key;
 pub use bayt_metrics::{
     Conflict, FileAudit, IdProblems, LabelCount, Overlap, Place, SharedPassage,
 };
@@ -41,7 +42,7 @@ pub use identity::repeated_file;
 pub use polars;
 pub use read::{
     Batch, Columns, Delimiter, Encoding, Labels, Need, Origin, Progress, ReadOptions, Reader,
-    STDIN, Spill, group_key, is_stdin, panic_is_caught,
+    STDIN, Spill, is_stdin, panic_is_caught,
 };
 pub use table::{Joined, Split, SplitOptions, Table};
 pub use write::{Output, RowEncoder, TableWriter, is_stdout};

@@ -1,10 +1,12 @@
 //! One verdict on all the texts of a group.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 
 use bayt_core::{Pool, Prediction, Predictor};
 use foldhash::HashMap;
 use rayon::prelude::*;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use crate::{Error, Result, Scorer};
 
@@ -46,6 +48,24 @@ pub struct GroupVerdict<'m> {
     pub first_row: usize,
     /// The verdict on all its texts.
     pub prediction: Prediction<'m>,
+}
+
+/// Equal for names of a group that a reader would not tell apart: those that differ in Unicode
+/// form, or in Arabic for Persian yeh and kaf. Taken for two, they would leak across a split.
+///
+/// ```
+/// assert_eq!(bayt_eval::group_key("غزل يك"), "غزل یک");
+/// ```
+#[inline]
+pub fn group_key(name: &str) -> Cow<'_, str> {
+    let is_usual =
+        || !name.contains(['ي', 'ك']) && is_nfkc_quick(name.chars()) == IsNormalized::Yes;
+    let persian = |c| match c {
+        'ي' => 'ی',
+        'ك' => 'ک',
+        other => other,
+    };
+    if name.is_ascii() || is_usual() { name.into() } else { name.nfkc().map(persian).collect() }
 }
 
 impl<'m> Groups<'m> {

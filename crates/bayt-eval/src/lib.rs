@@ -50,7 +50,7 @@ pub use deal::{folds, split};
 pub use doubts::{Doubts, Strangers, UNUSUAL};
 pub use error::{Error, Result};
 pub use example::{Example, teach, train};
-pub use groups::{GroupVerdict, Groups};
+pub use groups::{GroupVerdict, Groups, group_key};
 pub use judge::{Judge, Judgement, Mistake, evaluate, evaluate_groups};
 pub use passages::{MIN_PASSAGE_BYTES, shared_passages};
 pub use scorer::Scorer;

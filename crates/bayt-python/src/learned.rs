@@ -1,10 +1,11 @@
 //! From columns to a model.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use bayt_core::{Counts, Model, Preset, Settings, Trainer};
-use bayt_eval::Example;
+use bayt_eval::{Example, group_key};
 use foldhash::HashSet;
 
 use crate::column::Column;
@@ -99,9 +100,16 @@ impl Rows<'_> {
             ));
         }
         let groups = self.groups.map(|groups| groups.strings(Some(""))).transpose()?;
+        let keys = groups.as_deref().map(group_keys);
+        let groups = keys.as_ref().map(|keys| Vec::from_iter(keys.iter().map(AsRef::as_ref)));
         bayt_eval::teach(&mut trainer, Example::zip(&texts, &labels, groups.as_deref())?)?;
         Ok(trainer)
     }
+}
+
+/// What tells these groups apart, as the command does it.
+pub fn group_keys<'a>(names: &[&'a str]) -> Vec<Cow<'a, str>> {
+    names.iter().map(|name| group_key(name.trim())).collect()
 }
 
 /// Whether each column looks like the other. With more labels than texts, some text has several.

@@ -1,9 +1,10 @@
 //! The model, as the estimator calls it.
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bayt_core::Prediction;
+use bayt_core::{Occupant, Prediction};
 use bayt_eval::Scorer;
 use bayt_report::{ExplainReport, InspectReport, Report, ScanReport};
 use pyo3::prelude::*;
@@ -12,12 +13,12 @@ use pyo3::types::{PyByteArray, PyBytes, PyDict};
 use crate::batch::{self, Number, Text};
 use crate::column::Column;
 use crate::error::Result;
-use crate::learned::{Learned, Rows};
+use crate::learned::{Learned, Rows, group_keys};
 use crate::settings::Parameters;
 use crate::threads;
 
 type Array<'py> = Bound<'py, PyByteArray>;
-/// A group's name, first row and typicality.
+/// A group's name as first spelled, its first row and typicality.
 type Group = (String, usize, Option<f64>);
 /// A stretch's first word, end, line, label, probability and text.
 type Stretch<'t> = (usize, usize, usize, usize, f64, &'t str);
@@ -75,8 +76,21 @@ impl Model {
         threads::run(py, 0, |_| Ok(Learned::Model(bayt_core::Model::load(path)?).into()))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        py.detach(|| Ok(self.learned.model()?.save(path)?))
+    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> Result<()> {
+        threads::run(py, 0, |_| {
+            let model = self.learned.model()?;
+            if !force && !Occupant::of(&path).gives_way_to_model() {
+                let message = format!(
+                    "{}: this file is not an earlier model, so it is kept; choose another name, or \
+                     replace it with force=True",
+                    path.display()
+                );
+                return Err(
+                    PyErr::from(io::Error::new(io::ErrorKind::AlreadyExists, message)).into()
+                );
+            }
+            Ok(model.save(&path)?)
+        })
     }
 
     fn labels(&self) -> Vec<&str> {
@@ -152,9 +166,11 @@ impl Model {
             let texts = Text::all(&texts.strings(None)?, stop);
             let scorer = Scorer::new(self.learned.model()?);
             let (mut found, mut probabilities) = (Vec::new(), Vec::new());
-            for group in scorer.by_group(&texts, &groups.strings(Some(""))?)? {
+            let names = groups.strings(Some(""))?;
+            for group in scorer.by_group(&texts, &group_keys(&names))? {
                 probabilities.extend(group.prediction.probabilities());
-                found.push((group.name, group.first_row, group.prediction.typicality()));
+                let name = names[group.first_row].to_owned();
+                found.push((name, group.first_row, group.prediction.typicality()));
             }
             Ok((found, probabilities))
         })?;

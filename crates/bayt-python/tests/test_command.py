@@ -152,3 +152,26 @@ def test_one_work_for_each_label_is_warned_of(verses):
 def test_the_version_is_the_workspaces():
     manifest = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))
     assert bayt.__version__ == manifest["workspace"]["package"]["version"]
+
+
+def test_save_replaces_only_a_model_unless_forced(classic, command, tmp_path):
+    (tmp_path / "rows.csv").write_text("text,label\nwine,hafez\n")
+    command("train", SAMPLE, "-o", tmp_path / "rows.shard", "--shard")
+    for path in [tmp_path / "rows.csv", tmp_path / "rows.shard"]:
+        before = path.read_bytes()
+        with pytest.raises(FileExistsError, match="force=True"):
+            classic.save(path)
+        assert path.read_bytes() == before
+        classic.save(path, force=True)
+        classic.save(path)
+        assert bayt.load(path).preset == "classic"
+
+
+def test_groups_are_told_apart_as_by_the_command(verses, saved):
+    same = "یک " + verses.poem.astype(str)
+    mixed = same.where(verses.index % 2 == 0, " يك " + verses.poem.astype(str))
+    one, other = (
+        bayt.Classifier().fit(verses.text, verses.label, g) for g in [same, mixed]
+    )
+    assert saved(one) == saved(other)
+    assert list(one.predict_groups(["a", "b"], ["يك", "یک "])) == ["يك"]

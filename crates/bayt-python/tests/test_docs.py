@@ -7,6 +7,7 @@ import bayt
 import nbclient
 import nbformat
 from conftest import ROOT
+from sklearn.base import clone
 
 
 def test_the_docstring():
@@ -14,13 +15,17 @@ def test_the_docstring():
     assert tried.attempted > tried.failed == 0
 
 
-def test_the_manual(tmp_path, monkeypatch):
+def test_the_manual(tmp_path, monkeypatch, verses, saved):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "data").symlink_to(ROOT / "data")
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     names = {}
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
     assert names["model"].classes_.tolist() == ["hafez", "saadi"]
+
+    best, rows = names["search"].best_estimator_, (verses.text, verses.label)
+    assert saved(best) == saved(clone(best).fit(*rows, groups=verses.poem))
+    assert saved(best) != saved(clone(best).fit(*rows))
 
 
 def test_the_notebook(tmp_path, monkeypatch):

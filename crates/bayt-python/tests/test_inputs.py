@@ -9,6 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.ensemble import VotingClassifier
 
 COLUMNS = {
     "list": list,
@@ -191,3 +192,29 @@ def test_a_column_of_many_steps_is_scored_like_its_rows(classic, verses):
     many = classic.predict_proba(verses.text.tolist() * repeats)
     singly = [classic.predict_proba([text])[0] for text in verses.text]
     assert_array_equal(many, np.tile(singly, (repeats, 1)))
+
+
+@pytest.mark.parametrize("labels", [[1, 2**63 + 1], [-1, 2**63 + 1], [1, 2**70 + 1]])
+def test_huge_labels_stay_exact(labels, tmp_path):
+    texts = ["small", "huge"]
+    bayt.Classifier("classic").fit(texts, labels).save(tmp_path / "m")
+    added = bayt.Classifier("classic").partial_fit(texts[:1], labels[:1])
+    for model in [bayt.load(tmp_path / "m"), added.partial_fit(texts[1:], labels[1:])]:
+        assert model.predict(texts).tolist() == model.classes_.tolist() == labels
+
+
+def test_priors_may_follow_the_order_of_the_classes():
+    model = bayt.Classifier("classic", priors=np.array([0.2, 0.8]))
+    for labels in [[10, 2], ["b", "a"]]:
+        for fitted in [model, VotingClassifier([("bayt", model)], voting="soft")]:
+            prior = fitted.fit(["x", "y"], labels).predict_proba([""])[0]
+            assert prior == pytest.approx([0.2, 0.8])
+    with pytest.raises(ValueError, match="2 shares for 3 classes"):
+        model.fit(["x", "y", "z"], [1, 2, 3])
+
+
+@pytest.mark.parametrize("pruning", [{"min_count": 2}, {"max_features": 1}])
+def test_a_pruned_model_cannot_be_added_to(pruning):
+    rows = (["x x y", "z z w"], ["a", "b"])
+    with pytest.raises(ValueError, match="added to"):
+        bayt.Classifier("classic", **pruning).partial_fit(*rows).partial_fit(*rows)

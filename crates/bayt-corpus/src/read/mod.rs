@@ -28,7 +28,6 @@ use polars::prelude::DataFrame;
 pub use progress::Progress;
 use source::{Opened, Request, Source};
 pub use source::{STDIN, is_stdin, panic_is_caught};
-pub use spelling::group_key;
 
 use crate::{Result, error::InFile};
 

@@ -1,21 +1,6 @@
 //! When two spellings of a name are one.
 
-use std::borrow::Cow;
-
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
-
-/// Equal for names of a group that a reader would not tell apart: those that differ in Unicode
-/// form, or in Arabic for Persian yeh and kaf. Taken for two, they would leak across a split.
-///
-/// ```
-/// assert_eq!(bayt_corpus::group_key("غزل يك"), "غزل یک");
-/// ```
-#[inline]
-pub fn group_key(name: &str) -> Cow<'_, str> {
-    let is_usual =
-        || !name.contains(['ي', 'ك']) && is_nfkc_quick(name.chars()) == IsNormalized::Yes;
-    if name.is_ascii() || is_usual() { name.into() } else { appearance(name).into() }
-}
+use bayt_eval::group_key;
 
 /// Zero-width and direction marks, and the NUL that pads fixed-width exports.
 pub(super) fn is_invisible(c: char) -> bool {
@@ -24,12 +9,7 @@ pub(super) fn is_invisible(c: char) -> bool {
 
 /// Equal for spellings that a reader would not tell apart.
 pub(super) fn appearance(name: &str) -> String {
-    let persian = |c| match c {
-        'ي' => 'ی',
-        'ك' => 'ک',
-        other => other,
-    };
-    name.nfkc().map(persian).collect()
+    group_key(name).into_owned()
 }
 
 /// Equal for spellings that differ only in case, spacing, a full stop or a whole number's `.0`.

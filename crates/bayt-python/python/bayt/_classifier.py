@@ -54,8 +54,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         Smoothing: the count added to every feature.
     max_features : int
         Keep at most this many features.
-    priors : {"fitted", "uniform"} or dict
-        How likely each label is before the text is read.
+    priors : {"fitted", "uniform"}, dict or sequence
+        How likely each label is before the text is read. A sequence is in the order of
+        `classes_`.
     variant : {"multinomial", "bernoulli", "complement"}
         The likelihood. This and the next five are only for "classic".
     count : {"mixed", "occurrences", "presence"}
@@ -87,7 +88,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         *,
         alpha: float | None = None,
         max_features: int | None = None,
-        priors: Literal["fitted", "uniform"] | Mapping[Any, float] | None = None,
+        priors: Literal["fitted", "uniform"]
+        | Mapping[Any, float]
+        | Iterable[float]
+        | None = None,
         variant: Literal["multinomial", "bernoulli", "complement"] | None = None,
         count: Literal["mixed", "occurrences", "presence"] | None = None,
         word_ngrams: int | tuple[int, int] | None = None,
@@ -118,7 +122,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         labels, classes = _columns.labels(y)
         works = None if groups is None else _columns.groups(groups)[0]
         model = _native.Model.fit(
-            settings(vars(self)), _columns.texts(X), labels, works, threads(self.n_jobs)
+            settings(vars(self), classes),
+            _columns.texts(X),
+            labels,
+            works,
+            threads(self.n_jobs),
         )
         if caveat := model.caveat():
             warnings.warn(caveat, stacklevel=2)
@@ -129,6 +137,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Adds rows to a "classic" model, with exactly the result of one `fit` on them all.
 
         New labels may come at any time. `classes` gives those yet to come their columns now.
+        A model that `min_count` or `max_features` has pruned cannot be added to.
         """
         labels, found = _columns.labels(y)
         earlier = vars(self).get("_model")
@@ -139,7 +148,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 raise ValueError(f"the labels {others} are not among the classes")
         union = _columns.classes({label for some in [*known, found] for label in some})
         model = _native.Model.add(
-            settings(vars(self)),
+            settings(vars(self), union),
             _columns.texts(X),
             labels,
             earlier,
@@ -217,9 +226,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         words = self._fitted().telling_words(top)
         return {self._label(label): best for label, best in enumerate(words)}
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the file that the `bayt` command reads, whole or not at all."""
-        self._fitted().save(path)
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes the file that the `bayt` command reads, whole or not at all.
+
+        Without `force`, it replaces only an empty file or a model, and raises `FileExistsError`
+        for any other.
+        """
+        self._fitted().save(path, force)
 
     @classmethod
     def load(

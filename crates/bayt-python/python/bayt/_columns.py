@@ -52,7 +52,15 @@ def classes(distinct: Iterable[Any]) -> NDArray[Any]:
     strings = {isinstance(label, str) for label in distinct}
     if len(strings) > 1:
         raise ValueError("the labels mix strings and numbers")
-    return np.array(sorted(distinct), dtype=object if True in strings else None)
+    distinct.sort()
+    if True in strings:
+        return np.array(distinct, dtype=object)
+    # NumPy would round a list with whole numbers on both sides of 2**63 to floats.
+    if any(isinstance(label, Integral) and int(label) >= 2**63 for label in distinct):
+        exact = list(map(int, distinct))
+        fits = exact[0] >= 0 and exact[-1] < 2**64
+        return np.array(exact, dtype=np.uint64 if fits else object)
+    return np.array(distinct)
 
 
 def name(value: Any) -> str:

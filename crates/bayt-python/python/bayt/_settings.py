@@ -1,6 +1,6 @@
 """From the estimator's parameters to the plain values that the native layer takes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from operator import index
 from typing import Any
 
@@ -9,7 +9,7 @@ from joblib import effective_n_jobs
 from . import _columns
 
 
-def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
+def settings(parameters: Mapping[str, Any], classes: Collection[Any]) -> dict[str, Any]:
     """Each setting in its one form, or None for the preset's own. Only their types are checked."""
     plain = {}
     for name, (convert, expected) in _FORMS.items():
@@ -18,6 +18,12 @@ def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
             plain[name] = None if value is None and name != "preset" else convert(value)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{name} must be {expected}, not {value!r}") from error
+    if isinstance(shares := plain["priors"], list):
+        if len(shares) != len(classes):
+            raise ValueError(
+                f"priors has {len(shares)} shares for {len(classes)} classes"
+            )
+        plain["priors"] = dict(zip(map(_columns.name, classes), shares, strict=True))
     return plain
 
 
@@ -49,9 +55,13 @@ def _words(value: Any) -> list[str]:
     return [word for line in value for word in _string(line).split()]
 
 
-def _priors(value: Any) -> str | dict[str, float]:
+def _priors(value: Any) -> str | dict[str, float] | list[float]:
     if isinstance(value, str):
         return value
+    if not hasattr(value, "keys"):
+        value = list(value)
+        if not any(isinstance(share, tuple | list) for share in value):
+            return list(map(float, value))
     return {_columns.name(label): float(share) for label, share in dict(value).items()}
 
 
@@ -60,7 +70,10 @@ _FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "preset": (_string, "a string"),
     "alpha": (float, "a number"),
     "max_features": (_count, "a positive whole number"),
-    "priors": (_priors, "'fitted', 'uniform', or a dict of each label's share"),
+    "priors": (
+        _priors,
+        "'fitted', 'uniform', or a dict or sequence of each label's share",
+    ),
     "variant": (_string, "a string"),
     "count": (_string, "a string"),
     "word_ngrams": _LENGTHS,

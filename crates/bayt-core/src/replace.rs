@@ -1,7 +1,5 @@
 //! Replacing a file whole or not at all.
 
-mod occupant;
-
 use std::fs::{self, File, Metadata, OpenOptions, Permissions};
 use std::io::{self, Seek, Write};
 use std::iter::successors;

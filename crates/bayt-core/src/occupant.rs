@@ -21,26 +21,19 @@ pub enum Occupant {
     Other,
 }
 
-impl Replacement {
-    /// What is now at `path`.
-    pub fn occupant(path: &Path) -> Occupant {
+impl Occupant {
+    /// Looks at the file at `path`.
+    pub fn of(path: &Path) -> Self {
         let has_bytes = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        if !has_bytes || Self::descriptor(path).is_some() {
-            return Occupant::Nothing;
+        if !has_bytes || Replacement::descriptor(path).is_some() {
+            return Self::Nothing;
         }
         match Model::load(path) {
-            Ok(model) if model.settings().preset != Preset::Classic => Occupant::Model,
-            Err(Error::Shard) => Occupant::Shard,
-            Err(Error::NotAModel | Error::Io(_)) => Occupant::Other,
-            _ => Occupant::ModelOrShard,
+            Ok(model) if model.settings().preset != Preset::Classic => Self::Model,
+            Err(Error::Shard) => Self::Shard,
+            Err(Error::NotAModel | Error::Io(_)) => Self::Other,
+            _ => Self::ModelOrShard,
         }
-    }
-}
-
-impl Occupant {
-    /// Whether nothing would be lost.
-    pub fn is_nothing(self) -> bool {
-        self == Self::Nothing
     }
 
     /// Whether a model would replace only nothing, or an earlier model.
