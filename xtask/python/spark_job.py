@@ -7,6 +7,7 @@ import argparse
 import csv
 import io
 import json
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,16 @@ from urllib.parse import unquote
 
 from pyspark import SparkFiles
 from pyspark.sql import Row, SparkSession
+from pyspark.sql.functions import lit
+
+
+def folder_columns(path: str) -> dict[str, str]:
+    """The columns that a file's folders stand for, as `label=spam` does."""
+    pairs = (folder.split("=", 1) for folder in path.split("/")[:-1] if "=" in folder)
+    return {
+        unquote(name): "" if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
+        for name, value in pairs
+    }
 
 
 def read(spark: SparkSession, path: str, *columns: str) -> Any:
@@ -23,8 +34,19 @@ def read(spark: SparkSession, path: str, *columns: str) -> Any:
     reader = spark.read.options(
         header=True, escape='"', multiLine=True, mode="FAILFAST"
     )
-    files = (reader.csv(unquote(url)) for url in reader.csv(path).inputFiles())
-    parts = [file.select(*columns).rdd for file in files if file.columns]
+
+    def rows(path: str) -> Any:
+        # Spark takes every path for a pattern.
+        file = reader.csv(re.sub(r"[][{}*?\\]", r"\\\g<0>", path))
+        if not file.columns:
+            return spark.sparkContext.emptyRDD()
+        own = {name.lower() for name in file.columns}
+        for name, value in folder_columns(path).items():
+            if name.lower() not in own:
+                file = file.withColumn(name, lit(value))
+        return file.select(*columns).rdd
+
+    parts = [rows(unquote(url)) for url in reader.csv(path).inputFiles()]
     context = spark.sparkContext
     return context.union(parts).repartition(context.defaultParallelism)
 

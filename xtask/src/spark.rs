@@ -30,6 +30,7 @@ pub fn run(project: &Project, args: Args) -> Result<()> {
     let spark = Spark { sh, job: project.script("spark_job.py") };
 
     awkward_rows(&spark)?;
+    labels_in_folders(&spark)?;
     let bayt = Bayt::new(&binary, dir.path(), &corpus.dir);
     same_as_one_process(&spark, &bayt, &corpus.dir, "--preset classic --word-ngrams 1-2")?;
     // The sample names its poems, and Spark deals their lines out over the partitions.
@@ -59,7 +60,7 @@ fn awkward_rows(spark: &Spark) -> Result<()> {
     let text = |n: usize| format!("word{n} sold\n2,000 units");
     let id = |n: usize| [format!("@bob{n}"), format!("{n}"), format!(" ='{n}")][n % 3].clone();
 
-    for (file, reversed) in [("part 1.csv", false), ("part 2.csv", true)] {
+    for (file, reversed) in [("part [1].csv", false), ("part {2}*.csv", true)] {
         let write = |folder: &str, header: [&str; 2], row: &dyn Fn(usize) -> [String; 2]| {
             let mut table = csv::Writer::from_path(spark.sh.create_dir(folder)?.join(file))?;
             let numbers = (0..LABELS).filter(|n| (n % 2 == 1) == reversed);
@@ -78,6 +79,18 @@ fn awkward_rows(spark: &Spark) -> Result<()> {
     expected.sort();
     ensure!(found == expected, "Spark lost or changed awkward rows");
     println!("Spark gave {LABELS} awkward rows their own ids and labels.");
+    Ok(())
+}
+
+/// Labels that only the names of folders hold, as Spark's `partitionBy` leaves them.
+fn labels_in_folders(spark: &Spark) -> Result<()> {
+    spark.sh.write_file("parted/label=007/part-0.csv", "text\nwine\n")?;
+    spark.sh.write_file("parted/label=a%2Fb c/part-0.csv", "text\nking\n")?;
+    spark.sh.write_file("two.csv", "id,text\n1,wine\n2,king\n")?;
+    let found = spark.run(Path::new("parted"), Path::new("two.csv"), "")?;
+    let expected = [("1", "007"), ("2", "a/b c")].map(|(id, label)| (id.into(), label.into()));
+    ensure!(found == expected, "Spark lost or changed the labels in folders' names");
+    println!("Spark took labels from the names of folders.");
     Ok(())
 }
 
