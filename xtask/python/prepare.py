@@ -18,6 +18,7 @@ from pathlib import Path
 
 SHUFFLED_ROWS = 5_000_000
 ROW_WORDS = 300
+MIDDLE_WORDS = 2000
 
 
 def read(path: Path, *columns: str) -> Iterator[list[str]]:
@@ -99,6 +100,23 @@ FROM_NOVELS = {
 }
 
 
+def together(source: Path, out: Path) -> None:
+    """All the works of a corpus, whole and cut to their middles."""
+    parts = (source / f"{part}.csv.gz" for part in ["train", "test", "others"])
+    works = [
+        work
+        for part in parts
+        if part.exists()
+        for work in read(part, "id", "text", "label")
+    ]
+    write(out / "whole.csv", "id,text,label", works)
+    for work in works:
+        words = work[1].split()
+        start = max(0, len(words) - MIDDLE_WORDS) // 2
+        work[1] = " ".join(words[start : start + MIDDLE_WORDS])
+    write(out / "middle.csv", "id,text,label", works)
+
+
 def tenfold(rows: list[list[str]]) -> Iterator[list[str]]:
     """The rows, then nine times as many new ones, each spliced from three by one poet.
 
@@ -148,6 +166,8 @@ def main(corpora: Path, folder: Path) -> None:
                 write(out / "train.csv", "text,label,poem", tenfold(rows))
             case "shuffled":
                 shuffled(out)
+            case name if name.endswith("-together"):
+                together(corpora / name.removesuffix("-together"), out)
             case name if name in FROM_NOVELS:
                 copy(corpora / "novels", out)
                 FROM_NOVELS[name](out)

@@ -17,10 +17,11 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 /// The crates, in the sets whose tests are compiled together. One crate's features can hide
 /// another's lack of them, so only the two that need polars share a build.
-const CRATES: [&[&str]; 5] = [
+const CRATES: [&[&str]; 6] = [
     &["bayt-core"],
     &["bayt-metrics"],
     &["bayt-eval"],
+    &["bayt-cluster"],
     &["bayt-report"],
     &["bayt-corpus", "bayt-cli"],
 ];

@@ -92,6 +92,14 @@ impl InputArgs {
         Ok(Reader::open(path, &self.options_for(path, columns), columns)?)
     }
 
+    /// Opens one of `all` the files, which may be the only one.
+    pub fn open_one_of(&self, all: &[PathBuf], path: &Path, columns: &Columns) -> Result<Reader> {
+        match all {
+            [_] => Ok(Reader::open(path, &self.options(), columns)?),
+            _ => self.open(path, columns),
+        }
+    }
+
     /// The lines of a plain text file that goes with the rows.
     pub fn lines(&self, path: &Path) -> Result<Vec<String>> {
         let (format, encoding) = (Some(Format::Lines), self.encoding);

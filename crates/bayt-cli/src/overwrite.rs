@@ -22,6 +22,7 @@ pub enum Kind<'a> {
     Model,
     Shard,
     Page,
+    Tree,
     /// A table of results with these columns.
     Results(&'a [&'a str]),
     /// A side of a split of this table.
@@ -56,6 +57,7 @@ pub fn check(path: &Path, kind: Kind) -> Result<()> {
         Kind::Model => (occupant.gives_way_to_model(), "an earlier model"),
         Kind::Shard => (occupant.gives_way_to_shard(), "an earlier shard"),
         Kind::Page => (is_page(path), "an earlier page of bayt's"),
+        Kind::Tree => (is_tree(path), "an earlier tree of bayt's"),
         Kind::Results(header) => (
             first_row().is_some_and(|old| are_results(&old, header)),
             "a table of results with only the columns that this run writes or bayt computes",
@@ -92,7 +94,19 @@ fn matches(pattern: &str, name: &str) -> bool {
 
 /// Pages are known by their titles, since a page of anyone else's may be a text of a corpus.
 fn is_page(path: &Path) -> bool {
+    start_of(path, 1024).contains(" · bayt</title>")
+}
+
+/// A tree of bayt's is one line, which opens with brackets and a quoted name.
+fn is_tree(path: &Path) -> bool {
+    let tree = start_of(path, 16 << 20);
+    let opens = tree.starts_with('(') && tree.trim_start_matches('(').starts_with('\'');
+    opens && tree.strip_suffix(");\n").is_some_and(|line| !line.contains('\n'))
+}
+
+/// Up to so many bytes of a file, or nothing if it cannot be read.
+fn start_of(path: &Path, limit: u64) -> String {
     let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
-    read.is_ok() && String::from_utf8_lossy(&start).contains(" · bayt</title>")
+    _ = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut start));
+    String::from_utf8_lossy(&start).into_owned()
 }

@@ -156,6 +156,10 @@ pub fn create(
 
 /// Prints a report, unless one of `outputs` has taken its place on standard output.
 pub fn print(report: &impl Report, json: bool, outputs: &[&Option<PathBuf>]) -> Result<()> {
-    let taken = outputs.iter().copied().flatten().any(|path| is_stdout(path));
-    Ok(if taken { Ok(()) } else { report.print(json) }?)
+    Ok(if take_stdout(outputs) { Ok(()) } else { report.print(json) }?)
+}
+
+/// Whether one of `outputs` is standard output.
+pub fn take_stdout(outputs: &[&Option<PathBuf>]) -> bool {
+    outputs.iter().copied().flatten().any(|path| is_stdout(path))
 }

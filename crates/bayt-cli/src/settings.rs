@@ -1,7 +1,11 @@
 //! The options that say which model to train.
 
 use std::{
-    collections::BTreeMap, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf, str::FromStr,
+    collections::BTreeMap,
+    num::NonZeroUsize,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    str::FromStr,
 };
 
 use anyhow::{Error, Result, anyhow};
@@ -53,15 +57,14 @@ pub struct ModelArgs {
     min_count: Option<u64>,
 }
 
+pub const EVIDENCE: [&str; 3] = ["words", "punctuation", "typography"];
 const CLASSIC: &str = "Options for --preset classic";
 
 impl ModelArgs {
     /// The settings asked for. `input` says how to read the stop words.
     pub fn settings(&self, input: &InputArgs) -> Result<Settings> {
         let mut settings = Settings::new(self.preset);
-        let stop_lines = self.stop_words.as_deref().map(|path| input.lines(path)).transpose()?;
-        let stop_words = stop_lines.iter().flatten().flat_map(|line| line.split_whitespace());
-        settings = settings.stop_words(stop_words);
+        settings = settings.stop_words(stop_words(self.stop_words.as_deref(), input)?);
         settings = set(settings, self.alpha, Settings::alpha);
         settings = set(settings, self.max_features, Settings::max_features);
         settings = set(settings, self.variant, Settings::variant);
@@ -73,6 +76,12 @@ impl ModelArgs {
     }
 }
 
+/// The words of the `--stop-words` file, if there is one.
+pub fn stop_words(path: Option<&Path>, input: &InputArgs) -> Result<Vec<String>> {
+    let lines = path.map(|path| input.lines(path)).transpose()?;
+    Ok(lines.iter().flatten().flat_map(|line| line.split_whitespace()).map(Into::into).collect())
+}
+
 /// An error of the library's, in which a setting is called by its flag.
 pub fn in_flags(error: bayt_core::Error) -> Error {
     let bayt_core::Error::Setting(setting) = error else { return error.into() };
@@ -81,9 +90,9 @@ pub fn in_flags(error: bayt_core::Error) -> Error {
 }
 
 /// Parses as the library does, and gives clap the names for its help and completions.
-fn choice<T>(names: [&'static str; 3]) -> impl TypedValueParser<Value = T>
+pub fn choice<T>(names: [&'static str; 3]) -> impl TypedValueParser<Value = T>
 where
-    T: FromStr<Err = bayt_core::SettingError> + Clone + Send + Sync + 'static,
+    T: FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }

@@ -5,6 +5,7 @@
 
 mod arrow;
 mod batch;
+mod cluster;
 mod column;
 mod error;
 mod learned;
@@ -16,7 +17,7 @@ mod threads;
 #[pyo3::pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use crate::{column::Column, model::Model};
+    use crate::{cluster::cluster, column::Column, model::Model};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -17,6 +17,7 @@
 //! ```
 
 mod audit;
+mod cluster;
 mod compare;
 mod cv;
 mod evaluate;
@@ -36,6 +37,7 @@ pub use audit::AuditReport;
 pub use bayt_metrics::{
     Conflict, FileAudit, IdProblems, LabelCount, Overlap, Place, SharedPassage,
 };
+pub use cluster::ClusterReport;
 pub use compare::{CompareReport, Difference};
 pub use cv::CvReport;
 pub use evaluate::{EvaluateReport, strangers_note};

@@ -4,6 +4,7 @@
 
 mod accuracy;
 mod authorship;
+mod clustering;
 mod cost;
 mod lab;
 mod scale;
@@ -53,6 +54,8 @@ enum Section {
     Growth,
     /// Two files of five million rows, beside pandas
     Compare,
+    /// Clustering novels and plays, beside scikit-learn with SciPy
+    Cluster,
     /// The words of spliced novels that get their author
     Scan,
     /// Accuracy and calibration on short texts
@@ -78,6 +81,7 @@ pub fn run(project: &Project, args: Args) -> Result<()> {
                 Section::Threads => scale::threads(&mut lab),
                 Section::Growth => scale::growth(&mut lab),
                 Section::Compare => scale::compare(&lab),
+                Section::Cluster => clustering::clustering(&lab),
                 Section::Scan => authorship::scan(&mut lab),
                 Section::Accuracy => accuracy::short_texts(&mut lab),
                 Section::Novels => accuracy::long_texts(&mut lab),

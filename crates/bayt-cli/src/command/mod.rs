@@ -1,6 +1,7 @@
 //! The commands, one module each.
 
 mod audit;
+mod cluster;
 mod compare;
 mod completions;
 mod cv;
@@ -28,6 +29,8 @@ pub enum Command {
     Predict(predict::Args),
     /// Find who wrote which part of a text
     Scan(scan::Args),
+    /// Show which texts go together, with no need of labels
+    Cluster(cluster::Args),
     /// Measure a model on labelled texts
     Evaluate(evaluate::Args),
     /// Cross-validate: measure how good a model trained on this data would be
@@ -55,6 +58,7 @@ impl Command {
             Self::Train(args) => train::run(&args),
             Self::Predict(args) => predict::run(&args),
             Self::Scan(args) => scan::run(&args),
+            Self::Cluster(args) => cluster::run(&args),
             Self::Evaluate(args) => evaluate::run(&args),
             Self::Cv(args) => cv::run(&args),
             Self::Audit(args) => audit::run(&args),

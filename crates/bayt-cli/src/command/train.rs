@@ -52,11 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
         if args.shard { any_rows } else { Columns::training() }.with_extras(&args.model.group);
     let (mut labels, mut rows) = (Labels::default(), 0);
     for path in &args.data {
-        let reader = match args.data.len() {
-            1 => Reader::open(path, &args.input.options(), &columns)?,
-            _ => args.input.open(path, &columns)?,
-        };
-        let mut reader = reader.with_labels(labels);
+        let mut reader = args.input.open_one_of(&args.data, path, &columns)?.with_labels(labels);
         rows += learn(&mut trainer, &mut reader, args.model.group.is_some())?;
         labels = reader.labels().clone();
     }

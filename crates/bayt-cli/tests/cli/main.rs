@@ -1,6 +1,7 @@
 //! Runs the real binary in scratch folders.
 
 mod authorship;
+mod clustering;
 mod files;
 mod judging;
 mod outputs;
@@ -126,8 +127,7 @@ fn many_rows() -> String {
 fn every_command_has_an_example_and_is_in_the_manual() {
     let folder = Folder::new();
     let manual = include_str!("../command-line.md");
-    let commands =
-        "split train predict scan evaluate cv compare audit explain inspect merge completions";
+    let commands = "split train predict scan cluster evaluate cv compare audit explain inspect merge completions";
     for command in commands.split(' ') {
         let help = folder.ok(&format!("{command} --help"));
         assert_has(help.split_once("Example").unwrap().1, &format!("  bayt {command} "));

@@ -8,6 +8,7 @@
 """
 
 from ._classifier import Classifier
+from ._cluster import Clustering, cluster
 from ._native import VERSION as __version__
 from ._results import Explanation, Scan, Stretch, Verdict
 
@@ -15,10 +16,12 @@ load = Classifier.load
 
 __all__ = [
     "Classifier",
+    "Clustering",
     "Explanation",
     "Scan",
     "Stretch",
     "Verdict",
     "__version__",
+    "cluster",
     "load",
 ]

@@ -37,13 +37,13 @@ def labels(values: Any) -> tuple[Column, NDArray[Any]]:
     return Column(map(names.get, cells), "labels"), found
 
 
-def groups(values: Any) -> tuple[Column, list[Any] | None]:
+def groups(values: Any, what: str = "groups") -> tuple[Column, list[Any] | None]:
     """The name of each row's group, empty if it has none, and the groups unless they are names."""
-    cells = _cells(values, "groups")
+    cells = _cells(values, what)
     if isinstance(cells, Column):
         return cells, None
-    names = _names(cells, "groups")
-    return Column((names[cell] or "" for cell in cells), "groups"), cells
+    names = _names(cells, what)
+    return Column((names[cell] or "" for cell in cells), what), cells
 
 
 def classes(distinct: Iterable[Any]) -> NDArray[Any]:

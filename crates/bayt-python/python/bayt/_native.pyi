@@ -4,7 +4,7 @@ from typing import Any, Final, final
 
 from typing_extensions import Self
 
-__all__ = ["VERSION", "Column", "Model"]
+__all__ = ["VERSION", "Column", "Model", "cluster"]
 
 VERSION: Final[str]
 
@@ -14,6 +14,14 @@ class Column:
     @staticmethod
     def from_arrow(column: Any, name: str) -> Column | None: ...
     def distinct(self) -> list[str]: ...
+
+def cluster(
+    parameters: dict[str, Any],
+    texts: Column,
+    ids: list[str],
+    labels: Column | None,
+    threads: int,
+) -> dict[str, Any]: ...
 
 @final
 class Model:

@@ -8,16 +8,13 @@ from joblib import effective_n_jobs
 
 from . import _columns
 
+# How to convert a value, and what to say that it must be.
+_Form = tuple[Callable[[Any], Any], str]
+
 
 def settings(parameters: Mapping[str, Any], classes: Collection[Any]) -> dict[str, Any]:
     """Each setting in its one form, or None for the preset's own. Only their types are checked."""
-    plain = {}
-    for name, (convert, expected) in _FORMS.items():
-        value = parameters[name]
-        try:
-            plain[name] = None if value is None and name != "preset" else convert(value)
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"{name} must be {expected}, not {value!r}") from error
+    plain = _convert(parameters, _FORMS)
     if isinstance(shares := plain["priors"], list):
         if len(shares) != len(classes):
             raise ValueError(
@@ -27,9 +24,27 @@ def settings(parameters: Mapping[str, Any], classes: Collection[Any]) -> dict[st
     return plain
 
 
+def clustering(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The same for the options of `cluster`."""
+    return _convert(options, _CLUSTERING_FORMS)
+
+
 def threads(n_jobs: int | None) -> int:
     """How many threads to use, or 0 for one on each core."""
     return 0 if n_jobs is None else int(effective_n_jobs(n_jobs))
+
+
+def _convert(
+    parameters: Mapping[str, Any], forms: Mapping[str, _Form]
+) -> dict[str, Any]:
+    plain = {}
+    for name, (convert, expected) in forms.items():
+        value = parameters[name]
+        try:
+            plain[name] = None if value is None and name != "preset" else convert(value)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{name} must be {expected}, not {value!r}") from error
+    return plain
 
 
 def _string(value: Any) -> str:
@@ -66,7 +81,7 @@ def _priors(value: Any) -> str | dict[str, float] | list[float]:
 
 
 _LENGTHS = (_lengths, "a length, or a pair of them such as (1, 2)")
-_FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
+_FORMS: dict[str, _Form] = {
     "preset": (_string, "a string"),
     "alpha": (float, "a number"),
     "max_features": (_count, "a positive whole number"),
@@ -80,4 +95,11 @@ _FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "char_ngrams": _LENGTHS,
     "stop_words": (_words, "a list of words"),
     "min_count": (_count, "a positive whole number"),
+}
+_CLUSTERING_FORMS: dict[str, _Form] = {
+    "clusters": (_count, "a positive whole number"),
+    "distance": (_string, "a string"),
+    "words": (_count, "a positive whole number"),
+    "evidence": (_string, "a string"),
+    "stop_words": _FORMS["stop_words"],
 }

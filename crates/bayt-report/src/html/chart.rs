@@ -12,6 +12,11 @@ use crate::terminal::width;
 // Blue and orange differ for colour-blind readers, and show on both white and black.
 pub const BLUE: &str = "#3b8fc9";
 pub const ORANGE: &str = "#e8822f";
+pub const COLOURS: [&str; 10] = [
+    BLUE, ORANGE, "#2fa47c", "#cc6fa8", "#c9a800", "#8a6fd6", "#d9534f", "#3cbfd0", "#96704a",
+    "#86b33c",
+];
+pub const GREY: &str = "#999999";
 
 const FONTS: &str = "system-ui, 'Segoe UI', Vazirmatn, 'Noto Sans', Tahoma, sans-serif";
 /// A generous width for one terminal column of text, as fonts cannot be measured here.
@@ -90,20 +95,31 @@ impl Line {
 /// A row of coloured squares and their names, wrapped to `width`, and the height that it takes.
 pub fn legend<'a>(
     entries: impl IntoIterator<Item = (&'a str, &'a str)>,
+    across: (f64, f64),
+) -> (Markup, f64) {
+    legend_of(entries, across, |colour, x, y| {
+        html! { rect x=(x) y=(y + 2.0) width="11" height="11" rx="2" fill=(colour) {} }
+    })
+}
+
+/// A [`legend`] whose marks `draw` makes, given the top left corner of each entry.
+pub fn legend_of<'a, T>(
+    entries: impl IntoIterator<Item = (T, &'a str)>,
     (left, width): (f64, f64),
+    draw: impl Fn(T, f64, f64) -> Markup,
 ) -> (Markup, f64) {
     let (mut x, mut y) = (left, 0.0);
-    let entries = Vec::from_iter(entries.into_iter().map(|(colour, label)| {
+    let entries = Vec::from_iter(entries.into_iter().map(|(mark, label)| {
         let needed = room([label]) + 26.0;
         if x > left && x + needed > width {
             (x, y) = (left, y + 18.0);
         }
         x += needed;
-        (colour, label, round(x - needed), y)
+        (mark, label, round(x - needed), y)
     }));
     let marks = html! {
-        @for (colour, label, x, y) in entries {
-            rect x=(x) y=(y + 2.0) width="11" height="11" rx="2" fill=(colour) {}
+        @for (mark, label, x, y) in entries {
+            (draw(mark, x, y))
             text x=(x + 16.0) y=(y + 12.0) { (name(label)) }
         }
     };
@@ -112,7 +128,12 @@ pub fn legend<'a>(
 
 /// A label or word as a chart shows it.
 pub fn name(text: &str) -> String {
-    let name = sanitize(&excerpt(text, NAME_LENGTH));
+    name_within(text, NAME_LENGTH)
+}
+
+/// A [`name`] of at most so many characters.
+pub fn name_within(text: &str, length: usize) -> String {
+    let name = sanitize(&excerpt(text, length));
     let is_strong = |class: &_| matches!(class, BidiClass::L | BidiClass::R | BidiClass::AL);
     match name.chars().rev().map(bidi_class).find(is_strong) {
         // A chart runs from left to right, which would put the ellipsis before such a name.
@@ -123,8 +144,12 @@ pub fn name(text: &str) -> String {
 
 /// The width that the longest of these [`name`]s needs.
 pub fn room<'a>(texts: impl IntoIterator<Item = &'a str>) -> f64 {
-    let columns = texts.into_iter().map(|text| width(&name(text))).max().unwrap_or(0);
-    (COLUMN * columns as f64 + 6.0).ceil()
+    texts.into_iter().map(|text| room_for(&name(text))).fold(room_for(""), f64::max)
+}
+
+/// The width that a text needs, as it stands.
+pub fn room_for(text: &str) -> f64 {
+    (COLUMN * width(text) as f64 + 6.0).ceil()
 }
 
 /// A position, to a tenth of a pixel.

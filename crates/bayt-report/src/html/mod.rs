@@ -5,6 +5,7 @@
 
 mod bars;
 mod chart;
+mod cluster;
 mod compare;
 mod curves;
 mod evaluate;

@@ -3,7 +3,7 @@
 use bayt_core::{Model, Scan, Stretch};
 use maud::{Markup, html};
 
-use super::chart::{BLUE, Chart, Line, ORANGE, legend, round};
+use super::chart::{COLOURS, Chart, GREY, Line, legend, round};
 use super::passage::{lines, passage, tint};
 use super::{data, fragment, notes, page};
 use crate::format::{chance, count, counted};
@@ -17,12 +17,6 @@ const END_BYTES: usize = 700;
 const MAX_POINTS: usize = 800;
 /// A label that wins no stretch and never passes this probability would only thicken the axis.
 const VISIBLE: f64 = 0.05;
-
-const COLOURS: [&str; 10] = [
-    BLUE, ORANGE, "#2fa47c", "#cc6fa8", "#c9a800", "#8a6fd6", "#d9534f", "#3cbfd0", "#96704a",
-    "#86b33c",
-];
-const GREY: &str = "#999999";
 
 const WIDTH: f64 = 900.0;
 const LEFT: f64 = 58.0;
