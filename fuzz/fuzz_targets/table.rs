@@ -7,11 +7,14 @@ use std::io::Cursor;
 use bayt_corpus::{Columns, ReadOptions, Reader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // The content chooses the format, but for the two names that imply one.
+    // The content chooses the format, but for the names that imply one.
     for (name, columns) in [
         ("input", Columns::evaluation()),
         ("input.txt", Columns::prediction()),
         ("input.json", Columns::comparison()),
+        ("input.xml", Columns::prediction()),
+        ("input.html", Columns::prediction()),
+        ("input.eml", Columns::prediction()),
     ] {
         let _refusal = read(name, bytes, &columns);
     }

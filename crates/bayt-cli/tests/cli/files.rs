@@ -134,3 +134,30 @@ fn loose_works_are_whole_texts_or_get_the_flag_that_makes_them_so() {
     folder.ok("train n/*.txt -o a.bayt --format text && \"$BAYT\" train n -o b.bayt");
     folder.assert_same("a.bayt", "b.bayt");
 }
+
+#[test]
+fn a_table_of_metadata_labels_a_folder_and_is_an_input() {
+    let folder = Folder::new();
+    folder.put("n/X100.txt", "wine cup").put("n/X200.xml", "<TEI><note>wine</note>king</TEI>");
+    folder.put("list.csv", "file,poet,book\nX100,hafez,1\nX200,saadi,2\n");
+    let words = "predict m.bayt n --metadata list.csv --keep poet";
+    assert_eq!(folder.ok(words), "id,label,poet\nX100.txt,hafez,hafez\nX200.xml,saadi,saadi\n");
+    folder.fails(&format!("{words} -o list.csv --force"), "would overwrite");
+    let words = "train n --metadata list.csv --group book -o a.bayt -v";
+    folder.logs(words, "the files are named in the \"file\" column of list.csv");
+    folder.logs(words, "the label is in \"poet\", a usual name for it");
+}
+
+#[test]
+fn a_damaged_file_gives_an_error_and_no_panic() {
+    let folder = Folder::new();
+    let bytes = std::fs::read(format!("{FAULTS}/time.parquet")).unwrap();
+    let mut errors = 0;
+    for at in (4..bytes.len() - 8).step_by(13) {
+        folder.put("a.parquet", [&bytes[..at], &[0x7f], &bytes[at + 1..]].concat());
+        let output = folder.shell("\"$BAYT\" predict m.bayt a.parquet --keep at");
+        assert!(!String::from_utf8_lossy(&output.stderr).contains("panicked"), "byte {at}");
+        errors += usize::from(output.status.code() == Some(2));
+    }
+    assert!(errors > 0);
+}

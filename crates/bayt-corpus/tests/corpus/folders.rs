@@ -142,7 +142,10 @@ fn the_files_of_a_table_with_a_log_are_not_its_rows() {
         let folder = folder_of(&[(log, "{}")]);
         folder.write("data/part-0.parquet", crate::formats::parquet());
         assert_fails(&folder, kind);
-        assert!(Reader::open(folder.path("data"), &options(""), &Columns::prediction()).is_err());
+        for inner in ["data", "data/part-0.parquet"] {
+            let reader = Reader::open(folder.path(inner), &options(""), &Columns::prediction());
+            assert!(reader.unwrap_err().to_string().contains(kind));
+        }
     }
 }
 
@@ -182,5 +185,6 @@ fn a_whole_file_can_be_one_text() {
     assert_eq!(read("a.txt", "a\rb\r\nc")[0][1], "a\nb\r\nc");
     assert_eq!(read("a.txt", "__label__x a\n__label__y b\n").len(), 2);
     assert_eq!(read("a.txt", "id\ttext\n7\ta\n"), [["7", "a", ""]]);
+    assert_eq!(read("a.txt", "<TEI><l>a</l></TEI>")[0][1], "a");
     assert_eq!(read("a.csv", "text\na\nb\n").len(), 2);
 }

@@ -42,6 +42,7 @@ fn tei_gives_the_authors_words_and_lines() {
     }
     let play = "<PLAY><TITLE>NO</TITLE><SPEAKER>NO</SPEAKER><LINE>a</LINE><x>b</x><y>c</y></PLAY>";
     assert_eq!(words("a.xml", play).unwrap(), "a\nb c");
+    assert_eq!(words("a.xml", "<author><document>a</document></author>").unwrap(), "a");
 }
 
 #[test]
@@ -68,6 +69,15 @@ fn a_document_is_in_the_encoding_that_it_declares() {
     assert_eq!([words("a.xml", xml).unwrap(), words("a.htm", html).unwrap()], ["café"; 2]);
     let false_one = words("a.html", b"<meta charset=utf-8>\ncaf\xe9").unwrap_err().to_string();
     assert_says(&false_one, "a.html:2: ", "mend the declaration");
+}
+
+#[test]
+fn mail_is_decoded_however_it_was_saved() {
+    let mail = "Subject: a\nContent-Type: text/html; charset=windows-1256\n\
+        Content-Transfer-Encoding: quoted-printable\n\n<b>=D3=E1=\n=C7=E3</b>";
+    for saved in [mail.to_owned(), mail.replace('\n', "\r"), format!("\u{feff}{mail}")] {
+        assert_eq!(words("a.eml", saved).unwrap(), "a\n\nسلام");
+    }
 }
 
 #[test]

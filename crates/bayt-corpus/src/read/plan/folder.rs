@@ -51,7 +51,7 @@ pub(crate) fn survey(
         let is_it = |path: &Path| same_file::is_same_file(path, table).unwrap_or(false);
         files.retain(|file| file.path.file_name() != table.file_name() || !is_it(&file.path));
     }
-    check_no_log(&files)?;
+    check_no_log(files.iter().map(|file| &*file.path))?;
     let is_table = |file: &Entry| options.format.map_or(file.is_table(), |it| it != Format::Text);
     // Spark and its relatives keep their own records under names such as `_SUCCESS`.
     let is_data =
@@ -201,10 +201,12 @@ fn split_name<'a>(name: &'a str, options: &ReadOptions) -> Option<&'a str> {
 }
 
 /// Fails for Parquet files of a table that keeps a log, which alone says which rows still count.
-fn check_no_log(files: &[Entry]) -> Result<(), ErrorKind> {
-    let parquet = files.iter().filter(|file| Format::of_path(&file.path) == Some(Format::Parquet));
-    let folders = BTreeSet::from_iter(parquet.filter_map(|file| file.path.parent()));
-    let folders = Vec::from_iter(folders.into_iter().filter_map(|it| it.canonicalize().ok()));
+pub(crate) fn check_no_log<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<(), ErrorKind> {
+    let parquet = files.into_iter().filter(|file| Format::of_path(file) == Some(Format::Parquet));
+    let folders = BTreeSet::from_iter(parquet.filter_map(Path::parent));
+    let folders = Vec::from_iter(
+        folders.into_iter().filter_map(|it| Path::new(".").join(it).canonicalize().ok()),
+    );
     let is_iceberg = |folder: &Path| {
         let mut entries = folder.join("metadata").read_dir().into_iter().flatten().flatten();
         entries.any(|entry| entry.file_name().to_string_lossy().ends_with(".metadata.json"))
@@ -219,7 +221,7 @@ fn check_no_log(files: &[Entry]) -> Result<(), ErrorKind> {
         .find_map(kind)
     {
         Some(kind) => Err(ErrorKind::Format(format!(
-            "these files belong to {kind} table, and may hold rows that were since deleted or \
+            "this belongs to {kind} table, whose files may hold rows that were since deleted or \
              changed; export the table as plain Parquet or CSV"
         ))),
         None => Ok(()),

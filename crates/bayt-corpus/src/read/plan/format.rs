@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{ErrorKind, Format, format::extension};
+use crate::{ErrorKind, Format, ReadOptions, format::extension};
 
 /// Documents whose words we cannot get at.
 const FORMATTED: [&str; 5] = ["doc", "mbox", "odt", "pdf", "rtf"];
@@ -69,20 +69,18 @@ fn is_mail(text: &str) -> bool {
 
 /// A file's format and what shows it, or `None` if only its first lines can.
 pub(crate) fn choose(
-    given: Option<Format>,
+    options: &ReadOptions,
     start: &[u8],
     path: &Path,
 ) -> Result<Option<(Format, &'static str)>, ErrorKind> {
     check_name(path)?;
+    let is_lines = extension(path).0 == "txt" && !options.whole_texts;
     let signs = [
-        (given, "as asked"),
+        (options.format, "as asked"),
         (of_bytes(start)?, "by its first bytes"),
         (Format::of_path(path), "by its extension"),
         (Markup::of_name(path).map(|_| Format::Text), "by its extension"),
-        (
-            Markup::of(path, start).filter(|_| extension(path).0 != "txt").map(|_| Format::Text),
-            "by its first line",
-        ),
+        (Markup::of(path, start).filter(|_| !is_lines).map(|_| Format::Text), "by its first line"),
     ];
     Ok(signs.into_iter().find_map(|(format, why)| Some((format?, why))))
 }

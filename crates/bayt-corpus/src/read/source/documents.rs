@@ -64,7 +64,13 @@ fn read(stream: Stream, path: &Path, name: &str, encoding: Option<Encoding>) -> 
     let markup = Markup::of(path, &start).inspect(|markup| {
         tracing::debug!("{name}: only the words are read from its markup ({markup:?})");
     });
-    markup::text(stream, markup, name, encoding)
+    let text = markup::text(stream, markup, name, encoding)?;
+    if markup.is_some() && text.is_empty() {
+        tracing::warn!(
+            "{name}: no words are left once its markup, headings and notes are set aside"
+        );
+    }
+    Ok(text)
 }
 
 impl Source for Documents {

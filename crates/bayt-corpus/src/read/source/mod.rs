@@ -112,6 +112,7 @@ pub(crate) fn open(path: &Path, request: &Request) -> Result<Opened> {
             Contents::Texts(files) => documents::open(path, files, request),
         };
     }
+    plan::folder::check_no_log([path]).in_file(request.name)?;
     let file = File::open(path).in_file(request.name)?;
     let mut seekable = None;
     if metadata.is_file() {
@@ -145,7 +146,7 @@ fn open_bytes(
         (seekable, live) = (None, false);
         (magic, stream) = first_bytes(Box::new(MultiGzDecoder::new(stream))).in_file(name)?;
     }
-    let chosen = plan::format::choose(options.format, &magic, path).in_file(name)?;
+    let chosen = plan::format::choose(options, &magic, path).in_file(name)?;
     let file = |stream| as_file(seekable, stream).in_file(name);
     if magic == plan::format::ZIP {
         let mut file = file(stream)?;

@@ -71,7 +71,12 @@ fn mail(stream: Stream) -> Result<String, ErrorKind> {
     if stream.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_TEXT_BYTES {
         return Err(ErrorKind::too_long("message"));
     }
-    let message = MessageParser::new().parse(&bytes).filter(|it| !it.headers().is_empty());
+    // An editor may have added a byte-order mark, or ended the lines with CR alone.
+    if !bytes.contains(&b'\n') {
+        bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let message = MessageParser::new().parse(bytes).filter(|it| !it.headers().is_empty());
     let message = message.ok_or_else(|| ErrorKind::damaged("mail", "it has no headers"))?;
     let bodies = (0..message.text_body_count()).filter_map(|part| message.body_text(part));
     let parts = Vec::from_iter(message.subject().map(Into::into).into_iter().chain(bodies));

@@ -17,7 +17,7 @@ const INLINE: Role = Kept(Gap::None);
 
 /// The kinds of division, or the classes, that hold none of the author's running text.
 const APPARATUS: &str = "note notes footnote footnotes endnote endnotes rearnote rearnotes sidenote \
-    noteref noteanchor fnanchor pagenum pageno pagebreak linenum lineno toc contents commentary \
+    noteref noteanchor fnanchor pagenum pageno pagebreak linenum lineno toc commentary \
     apparatus bibliography castlist dramatispersonae speaker stage stagedir stagedirection \
     frontmatter backmatter titlepage colophon imprint copyrightpage pgboilerplate";
 

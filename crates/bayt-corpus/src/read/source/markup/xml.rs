@@ -8,7 +8,7 @@ use quick_xml::{
 
 use super::{
     html,
-    prose::Prose,
+    prose::{Prose, Role},
     roles::{self, Vocabulary},
 };
 use crate::{
@@ -82,7 +82,9 @@ impl Walk<'_> {
             match reader.read_event().map_err(damaged)? {
                 Event::Start(tag) => {
                     let role = (self.vocabulary)(&local_name(&tag), &|name| attribute(&tag, name));
-                    self.prose.open(role)?;
+                    // The whole document is kept, even if it is called `author` or `note`.
+                    let is_root = self.prose.depth() == 0;
+                    self.prose.open(if is_root { Role::Unit } else { role })?;
                 }
                 Event::End(_) => self.prose.close(),
                 Event::Text(text) => self.prose.text(&text),
