@@ -38,6 +38,7 @@
 //! The `threads` feature, on by default, trains on rayon's current thread pool.
 
 mod aligned;
+mod copies;
 mod error;
 mod format;
 mod hints;
@@ -49,11 +50,12 @@ mod settings;
 mod text;
 mod train;
 
+pub use copies::near_copies;
 pub use error::{Error, Result, SettingError};
 pub use occupant::Occupant;
 pub use predict::{
-    CurvePoint, Explanation, LabelSummary, Model, OwnedPool, OwnedPredictor, Pool, Prediction,
-    Predictor, Scan, Stretch, Summary, TellingWord, WordEvidence,
+    CurvePoint, Estimate, Explanation, LabelSummary, Model, OwnedPool, OwnedPredictor, Pool,
+    Prediction, Predictor, Scan, Stretch, Summary, TellingWord, WordEvidence,
 };
 pub use replace::Replacement;
 pub use settings::{Counting, Preset, Priors, Settings, Variant};

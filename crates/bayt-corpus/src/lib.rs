@@ -34,7 +34,7 @@ mod write;
 pub use bayt_core::{MAX_LABELS, MAX_TEXT_BYTES};
 pub use bayt_eval::group_key;
 pub use bayt_metrics::{
-    Conflict, FileAudit, IdProblems, LabelCount, Overlap, Place, SharedPassage,
+    Conflict, FileAudit, IdProblems, LabelCount, NearCopy, Overlap, Place, SharedPassage,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;

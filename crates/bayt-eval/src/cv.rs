@@ -121,7 +121,7 @@ impl CrossValidator {
         let counted = if self.counts_once() { 0..self.folds } else { 0..0 };
         let shards = counted.map(count).collect::<Result<Vec<_>>>()?;
 
-        let mut tally = Tally::new(&examples)?;
+        let mut findings = Findings::new(&examples)?;
         for fold in 0..self.folds {
             let uncounted = rows(&|own| own != fold && shards.is_empty());
             let mut trainer = self.trainer(&examples, &uncounted)?;
@@ -129,19 +129,19 @@ impl CrossValidator {
                 trainer.merge(shard)?;
             }
             let model = trainer.finish().map_err(|cause| Error::Fold { fold, cause })?;
-            tally.add_fold(&model, &rows(&|own| own == fold), self.by_group)?;
+            findings.add_fold(&model, &rows(&|own| own == fold), self.by_group)?;
             on_fold();
         }
-        tally.verdicts.sort_unstable_by_key(|verdict| verdict.row);
+        findings.verdicts.sort_unstable_by_key(|verdict| verdict.row);
         let mut doubts = Doubts::default();
-        let prior_only = || tally.verdicts.iter().filter(|verdict| verdict.is_prior);
+        let prior_only = || findings.verdicts.iter().filter(|verdict| verdict.is_prior);
         doubts.prior_only = prior_only().count() as u64;
         doubts.first_prior_only = prior_only().next().map(|verdict| verdict.row);
         Ok(Validation {
             doubts,
-            pooled: tally.pooled.finish()?,
-            folds: tally.folds,
-            verdicts: tally.verdicts,
+            pooled: findings.pooled.finish()?,
+            folds: findings.folds,
+            verdicts: findings.verdicts,
         })
     }
 
@@ -166,7 +166,7 @@ impl CrossValidator {
 }
 
 /// The held-out verdicts so far.
-struct Tally<'e, 'a> {
+struct Findings<'e, 'a> {
     examples: &'e [Example<'a>],
     /// Every example's label, sorted. A fold's model may lack some.
     labels: Vec<&'a str>,
@@ -178,7 +178,7 @@ struct Tally<'e, 'a> {
 /// Some verdicts, and for each a probability of every label.
 type Part<'a> = (Vec<HeldOut<'a>>, Vec<f64>);
 
-impl<'e, 'a> Tally<'e, 'a> {
+impl<'e, 'a> Findings<'e, 'a> {
     fn new(examples: &'e [Example<'a>]) -> Result<Self> {
         let mut labels = BTreeSet::new();
         labels.extend(examples.iter().map(|example| example.label));

@@ -5,12 +5,13 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 use rand_mt::Mt;
-use rayon::prelude::*;
 
-use crate::passages::editions;
 use crate::{Error, Example, Result};
 
-/// Splits rows at random, keeping together each group, and long texts that are mostly the same. It
+/// Shorter texts are split as pandas splits them, copies or not.
+const LONG_TEXT_BYTES: usize = 5000;
+
+/// Splits rows at random, keeping together each group, and long texts that are near-copies. It
 /// gives the training rows in the order drawn, and then the test rows in their own order.
 ///
 /// `fraction` is the share for training, which `stratify` takes from each label separately.
@@ -28,7 +29,7 @@ pub fn split(
     if !(fraction > 0.0 && fraction < 1.0) {
         return Err(Error::Fraction(fraction));
     }
-    let (units, labels) = (units(examples, std::iter::empty(), seed), LabelCodes::of(examples));
+    let (units, labels) = (units(examples, LONG_TEXT_BYTES, seed), LabelCodes::of(examples));
     let stratum = |unit: &[usize]| {
         let commonest = || labels.counts(unit).into_iter().max_by_key(|&(_, rows)| rows);
         stratify.then(commonest).flatten().map_or(0, |(label, _)| label)
@@ -58,16 +59,13 @@ pub fn split(
 
 /// Gives each row one of `k` folds, which get about the same share of each label.
 ///
-/// Rows of one group share a fold. So do rows whose texts are [the same](bayt_core::fingerprint),
-/// long texts that are mostly the same, and rows linked through a chain of such rows.
+/// Rows of one group share a fold. So do copies and [near-copies](bayt_core::near_copies), and
+/// rows linked through a chain of groups and copies.
 ///
 /// # Errors
 /// [`Error::Folds`] unless every fold can have a row and there are at least two.
 pub fn folds(examples: &[Example], k: usize, seed: u32) -> Result<Vec<usize>> {
-    let print =
-        |row: &Example| (!row.text.trim().is_empty()).then(|| bayt_core::fingerprint(row.text));
-    let texts: Vec<_> = examples.par_iter().map(print).collect();
-    let (mut units, labels) = (units(examples, repeats(texts), seed), LabelCodes::of(examples));
+    let (mut units, labels) = (units(examples, 0, seed), LabelCodes::of(examples));
     if k < 2 || k > units.len() {
         return Err(Error::Folds { folds: k, units: units.len() });
     }
@@ -124,12 +122,9 @@ fn repeats<K: Hash + Eq>(
     })
 }
 
-/// The sets of rows that a group, a second edition or one of `links` binds together, in random order.
-fn units(
-    examples: &[Example],
-    links: impl Iterator<Item = (usize, usize)>,
-    seed: u32,
-) -> Vec<Vec<usize>> {
+/// The sets of rows that are bound together by a group, or as near-copies of at least `min_bytes`,
+/// in random order.
+fn units(examples: &[Example], min_bytes: usize, seed: u32) -> Vec<Vec<usize>> {
     fn root(parents: &mut [usize], mut row: usize) -> usize {
         while parents[row] != row {
             parents[row] = parents[parents[row]];
@@ -138,8 +133,10 @@ fn units(
         row
     }
     let groups = examples.iter().map(|row| Some(row.group).filter(|group| !group.is_empty()));
+    let texts = examples.iter().map(|row| if row.text.len() < min_bytes { "" } else { row.text });
+    let copies = bayt_core::near_copies(&Vec::from_iter(texts)).into_iter().zip(0..);
     let mut parents: Vec<_> = (0..examples.len()).collect();
-    for (first, row) in repeats(groups).chain(editions(examples)).chain(links) {
+    for (first, row) in repeats(groups).chain(copies) {
         let (a, b) = (root(&mut parents, first), root(&mut parents, row));
         parents[a.max(b)] = a.min(b);
     }

@@ -9,17 +9,9 @@ use std::{ops::Range, sync::OnceLock};
 use bayt_core::fingerprint;
 use rayon::prelude::*;
 
-use crate::Example;
-
 /// The shortest passage, in bytes of letters. UTF-8 spends more on a letter that says more, so
 /// this is about 45 words of English, two Persian couplets or 67 Chinese characters.
 pub const MIN_PASSAGE_BYTES: usize = 200;
-
-/// Shorter texts are not searched for editions, so that they cost nothing.
-const MIN_WORK_BYTES: usize = 5000;
-
-/// More letters than a licence has. Project Gutenberg's has about half as many.
-const BEYOND_LICENCE_BYTES: usize = 32_000;
 
 /// Each long passage that texts share, as its first text spells it, and the texts that have a long
 /// part of it.
@@ -29,24 +21,6 @@ pub fn shared_passages<'a>(texts: &[&'a str]) -> Vec<(&'a str, Vec<usize>)> {
     matches.sort_unstable_by_key(|found| (found.source, found.letters.start));
     let by_source = matches.par_chunk_by(|a, b| a.source == b.source);
     by_source.flat_map_iter(|matches| gather(matches, texts[matches[0].source])).collect()
-}
-
-/// The pairs of rows whose long texts are mostly the same, such as two editions of a novel.
-pub(crate) fn editions(examples: &[Example]) -> Vec<(usize, usize)> {
-    let rows = (0..examples.len()).filter(|&row| examples[row].text.len() >= MIN_WORK_BYTES);
-    let rows = Vec::from_iter(rows);
-    let letters: Vec<_> = rows.par_iter().map(|&row| letters(examples[row].text)).collect();
-    let mut matches = matches(&letters);
-    matches.sort_unstable_by_key(|found| (found.source, found.holder));
-    let link = |matches: &[Match]| {
-        let Match { source, holder, .. } = matches[0];
-        let shared: usize = matches.iter().map(|found| found.letters.len()).sum();
-        let (a, b) = (letters[source].len(), letters[holder].len());
-        // A licence alone can be half of a short work.
-        let enough = if shared >= BEYOND_LICENCE_BYTES { a.min(b) / 2 } else { a.max(b) * 9 / 10 };
-        (shared >= enough).then_some((rows[source], rows[holder]))
-    };
-    matches.chunk_by(|a, b| (a.source, a.holder) == (b.source, b.holder)).filter_map(link).collect()
 }
 
 /// A place among the letters of one text.

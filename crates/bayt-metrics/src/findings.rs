@@ -16,6 +16,10 @@ pub struct FileAudit {
     pub empty_texts: u64,
     /// The rows whose text is on an earlier row too.
     pub repeated_rows: u64,
+    /// The other rows whose text is a near-copy of a longer or an earlier one.
+    pub near_copies: u64,
+    /// A few of those.
+    pub near_copy_examples: Vec<NearCopy>,
     /// The texts that have more than one label.
     pub conflicts: Vec<Conflict>,
 }
@@ -28,6 +32,16 @@ pub struct LabelCount {
     pub label: String,
     /// Its rows.
     pub rows: u64,
+}
+
+/// Two texts that are the same but for a few words.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct NearCopy {
+    /// How each begins, the longer first.
+    pub texts: [String; 2],
+    /// The lines of the file that they are on.
+    pub lines: [u64; 2],
 }
 
 /// A text with more than one label.
@@ -50,6 +64,8 @@ pub struct Overlap {
     pub shared_rows: u64,
     /// A few of those texts.
     pub examples: Vec<String>,
+    /// Its other rows whose text has a near-copy in the first.
+    pub near_copies: u64,
 }
 
 /// A long passage that several texts have, in whole or in part.

@@ -53,7 +53,9 @@ pub use comparison::{Comparison, Contender, Contest, LabelPair, Side};
 pub use error::Error;
 pub use evaluation::{Confusion, Evaluation, LabelMetrics};
 pub use evaluator::{Evaluator, Outcome};
-pub use findings::{Conflict, FileAudit, IdProblems, LabelCount, Overlap, Place, SharedPassage};
+pub use findings::{
+    Conflict, FileAudit, IdProblems, LabelCount, NearCopy, Overlap, Place, SharedPassage,
+};
 pub use folds::{CrossValidation, Fold, Spread};
 pub use most_confident::MostConfident;
 pub use stats::{Interval, mcnemar, share};

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use bayt_metrics::{Conflict, FileAudit, LabelCount, Overlap, Place, SharedPassage, share};
+use bayt_metrics::{
+    Conflict, FileAudit, LabelCount, NearCopy, Overlap, Place, SharedPassage, share,
+};
 use serde::Serialize;
 
 use crate::Report;
@@ -88,6 +90,10 @@ impl AuditReport {
 fn show_overlap(screen: &mut Screen, overlap: &Overlap, data: &FileAudit, other: &FileAudit) {
     let (first, second) = (fence(&data.file), fence(&other.file));
     screen.heading("Overlap");
+    if overlap.near_copies > 0 {
+        let rows = counted(overlap.near_copies, "row");
+        screen.line(WARNING, &format!("{first} has a near-copy of {rows} in {second}."));
+    }
     if overlap.shared_rows == 0 {
         return screen.line(FOR, &format!("No text of {second} is in {first}."));
     }
@@ -105,6 +111,14 @@ fn show_file(screen: &mut Screen, file: &FileAudit) {
     screen.figures(findings(file));
     show_unless_empty(screen, &balance(file));
 
+    let mut table = Table::new([right("Line"), left("Near-copies, for example")]);
+    for NearCopy { texts, lines } in &file.near_copy_examples {
+        for (line, text) in lines.iter().zip(texts) {
+            table.row([line.to_string(), excerpt(text, PASSAGE_LENGTH)]);
+        }
+    }
+    show_unless_empty(screen, &table);
+
     let all = first_of(SHOWN_CONFLICTS, file.conflicts.len() as u64);
     let heading = format!("Conflicting texts{all}");
     let mut table = Table::new([left("Lines"), left("Labels"), left(heading)]);
@@ -120,8 +134,11 @@ fn findings(file: &FileAudit) -> Vec<Figure> {
         0 => Figure::new(name, count(n), ""),
         _ => Figure::new(name, count(n), format!("{} of the rows", percent_of(n, file.rows))),
     };
-    let mut findings =
-        vec![rows("Empty texts", file.empty_texts), rows("Repeats", file.repeated_rows)];
+    let mut findings = vec![
+        rows("Empty texts", file.empty_texts),
+        rows("Repeats", file.repeated_rows),
+        rows("Near-copies", file.near_copies),
+    ];
     if !file.labels.is_empty() {
         findings.extend([
             Figure::new("Texts with conflicting labels", count(file.conflicts.len() as u64), ""),

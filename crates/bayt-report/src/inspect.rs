@@ -1,6 +1,6 @@
 //! The result of `bayt inspect`.
 
-use bayt_core::{LabelSummary, Model, Summary, TellingWord};
+use bayt_core::{Estimate, LabelSummary, Model, Priors, Summary, TellingWord};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::Report;
@@ -10,6 +10,8 @@ use crate::terminal::{FOR, PLAIN, Screen, WARNING, bar, fence, list};
 
 const WORD_LENGTH: usize = 30;
 const SHOWN_LABELS: usize = 30;
+/// A text of this many words is called a work.
+const LONG_WORK: u64 = 1000;
 
 /// What a model is made of.
 #[derive(Debug, Clone)]
@@ -17,13 +19,19 @@ pub struct InspectReport {
     name: String,
     summary: Summary,
     file_bytes: u64,
+    fitted_priors: bool,
 }
 
 impl InspectReport {
     /// Describes the model called `name`, with each label's `top` most telling words.
     pub fn new(name: impl Into<String>, model: &Model, top: usize) -> Self {
         let file_bytes = model.as_bytes().len() as u64;
-        Self { name: name.into(), summary: model.summary(top), file_bytes }
+        Self {
+            name: name.into(),
+            summary: model.summary(top),
+            file_bytes,
+            fitted_priors: model.settings().priors == Priors::Fitted,
+        }
     }
 
     /// Names the labels that could not be tested on a work of their own, if there are any.
@@ -40,11 +48,47 @@ impl InspectReport {
         })
     }
 
+    /// Names the labels that held-out rows never got, if there are any, and what would help.
+    pub fn neglect(&self) -> Option<String> {
+        let labels = &self.summary.labels_never_given;
+        let priors = match self.fitted_priors {
+            true => {
+                " So would `--priors uniform`, if a rare label matters as much as a common one."
+            }
+            false => "",
+        };
+        (!labels.is_empty()).then(|| {
+            format!(
+                "No held-out row was given {}: {}. New texts will hardly get {} either. More rows \
+                 would help.{priors}",
+                counted(labels.len() as u64, "label"),
+                list(labels.iter(), SHOWN_LABELS),
+                if labels.len() == 1 { "it" } else { "them" },
+            )
+        })
+    }
+
     /// Gives the accuracy to expect, if the model measured it.
     pub fn outlook(&self) -> Option<String> {
-        let accuracy = 100.0 * self.summary.expected_accuracy?;
+        let percent = |share: f64| format!("{:.0}%", 100.0 * share);
+        let accuracy = percent(self.summary.expected_accuracy?);
+        let Some(Estimate { interval, baseline, n_words, whole_works, .. }) = self.summary.estimate
+        else {
+            return Some(format!("Expect about {accuracy} accuracy on new groups or works."));
+        };
+        let unit = match (whole_works, n_words) {
+            (false, _) => "a single row of a new group",
+            (true, LONG_WORK..) => "a whole new work",
+            (true, _) => "a new text like the training rows",
+        };
+        let [low, high] = [(100.0 * interval[0]).floor(), (100.0 * interval[1]).ceil()];
+        let no_better =
+            if interval[0] <= baseline { ", and the model may be no better" } else { "" };
         Some(format!(
-            "Expect about {accuracy:.0}% accuracy on new groups or works, for texts like the training rows."
+            "Expect about {accuracy} accuracy ({low}% to {high}%) for {unit}, measured on about {}. \
+             Always giving the commonest label gets {}{no_better}.",
+            counted(n_words, "word"),
+            percent(baseline)
         ))
     }
 }
@@ -62,6 +106,7 @@ impl Report for InspectReport {
         ]);
         screen.gap();
         self.caveat().inspect(|caveat| screen.line(WARNING, caveat));
+        self.neglect().inspect(|neglect| screen.line(WARNING, neglect));
         self.outlook().inspect(|outlook| screen.line(PLAIN, outlook));
 
         let mut settings = Table::new([left(""), left("")]);
@@ -102,6 +147,8 @@ impl Serialize for InspectReport {
         map.serialize_entry("weights", &summary.n_weights)?;
         map.serialize_entry("file_bytes", &self.file_bytes)?;
         map.serialize_entry("expected_accuracy", &summary.expected_accuracy)?;
+        map.serialize_entry("estimate", &summary.estimate)?;
+        map.serialize_entry("labels_never_given", &summary.labels_never_given)?;
         map.serialize_entry("untested_labels", &summary.untested_labels)?;
         map.serialize_entry("labels", &Vec::from_iter(summary.labels.iter().map(LabelJson)))?;
         map.end()

@@ -35,7 +35,7 @@ use std::io::{self, Write};
 
 pub use audit::AuditReport;
 pub use bayt_metrics::{
-    Conflict, FileAudit, IdProblems, LabelCount, Overlap, Place, SharedPassage,
+    Conflict, FileAudit, IdProblems, LabelCount, NearCopy, Overlap, Place, SharedPassage,
 };
 pub use cluster::ClusterReport;
 pub use compare::{CompareReport, Difference};

@@ -94,7 +94,8 @@ pub fn describe(model: &Model) {
     if model.settings().preset != Preset::Classic {
         let report = InspectReport::new("", model, 0);
         report.caveat().inspect(|caveat| tracing::warn!("{caveat}"));
-        let too_few = "Too few works could be held out to say what accuracy to expect.";
+        report.neglect().inspect(|neglect| tracing::warn!("{neglect}"));
+        let too_few = "Too few texts or works could be held out to say what accuracy to expect.";
         tracing::info!("{}", report.outlook().as_deref().unwrap_or(too_few));
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{records, v1, v2};
+use super::{records, v1, v2, v3};
 use crate::MAX_LABELS;
 use crate::error::{Error, Result, intact};
 
@@ -20,12 +20,12 @@ pub(crate) enum Content {
     /// The body holds a [table](super::table).
     #[serde(rename = "tuned")]
     Tuned1(v1::Tuned),
-    Tuned(Box<v2::Tuned>),
-    Shard(v2::Shard),
+    Tuned(Box<v3::Tuned>),
+    Shard(v3::Shard),
 }
 
 impl Header {
-    pub(super) const NEWEST: u32 = 2;
+    pub(super) const NEWEST: u32 = 3;
 
     /// Reads a header whose checksum was right.
     pub(super) fn parse(version: u32, json: &[u8]) -> Result<Self> {
@@ -36,18 +36,22 @@ impl Header {
                 v1::Content::Tuned(tuned) => Content::Tuned1(tuned),
             }),
             2 => read(version, json, |content| match content {
-                v2::Content::Tuned(tuned) => Content::Tuned(tuned),
+                v2::Content::Tuned(tuned) => Content::Tuned(Box::new((*tuned).into())),
                 v2::Content::Shard(shard) => Content::Shard(shard),
+            }),
+            3 => read(version, json, |content| match content {
+                v3::Content::Tuned(tuned) => Content::Tuned(tuned),
+                v3::Content::Shard(shard) => Content::Shard(shard),
             }),
             _ => Err(Error::Damaged(format!("there is no format version {version}"))),
         }
     }
 
-    /// The oldest version that can hold it, so that as many releases as possible can read it.
+    /// The version that it is written as. Every release can read a `classic` model.
     pub(super) fn version(&self) -> u32 {
         match self.content {
             Content::Counts | Content::Given(_) | Content::Tuned1(_) => 1,
-            Content::Tuned(_) | Content::Shard(_) => 2,
+            Content::Tuned(_) | Content::Shard(_) => 3,
         }
     }
 

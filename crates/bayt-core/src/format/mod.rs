@@ -10,6 +10,7 @@ pub(crate) mod records;
 pub(crate) mod table;
 pub(crate) mod v1;
 pub(crate) mod v2;
+pub(crate) mod v3;
 
 use std::io::{self, Read, Write};
 use std::ops::Range;
@@ -37,8 +38,31 @@ type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 #[derive(Clone)]
 pub(crate) struct File {
     pub header: Arc<Header>,
+    pub body: Body,
+}
+
+/// The part of some bytes that holds records or a table.
+#[derive(Clone)]
+pub(crate) struct Body {
     bytes: Bytes,
-    body: Range<usize>,
+    range: Range<usize>,
+}
+
+impl Body {
+    /// A body that is in no file.
+    pub fn new(parts: &[impl AsRef<[u8]>]) -> Self {
+        let length = parts.iter().map(|part| part.as_ref().len()).sum();
+        let (mut bytes, mut end) = (Aligned::zeroed(length), 0);
+        for part in parts.iter().map(AsRef::as_ref) {
+            bytes[end..][..part.len()].copy_from_slice(part);
+            end += part.len();
+        }
+        Self { bytes: Arc::new(bytes), range: 0..length }
+    }
+
+    pub fn get(&self) -> &[u8] {
+        &(*self.bytes).as_ref()[self.range.clone()]
+    }
 }
 
 impl File {
@@ -58,7 +82,7 @@ impl File {
         rest.write_all(&json)?;
         body.iter().try_for_each(|part| rest.write_all(part.as_ref()))?;
         checksum.copy_from_slice(&xxh3_64(covered).to_le_bytes());
-        Ok(Self { header: header.into(), bytes: Arc::new(bytes), body: start..end })
+        Ok(Self { header: header.into(), body: Body { bytes: Arc::new(bytes), range: start..end } })
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -88,21 +112,21 @@ impl File {
 
         let header = Header::parse(version, json)?;
         header.check(body)?;
-        let body = covered.len() - body.len()..covered.len();
-        Ok(Self { header: header.into(), bytes, body })
+        let range = covered.len() - body.len()..covered.len();
+        Ok(Self { header: header.into(), body: Body { bytes, range } })
     }
 
     pub fn bytes(&self) -> &[u8] {
-        (*self.bytes).as_ref()
+        (*self.body.bytes).as_ref()
     }
 
     pub fn body(&self) -> &[u8] {
-        &self.bytes()[self.body.clone()]
+        self.body.get()
     }
 
     /// Whether the two hold the same model, by their checksums.
     pub fn is(&self, other: &Self) -> bool {
-        self.bytes()[self.body.end..] == other.bytes()[other.body.end..]
+        self.bytes()[self.body.range.end..] == other.bytes()[other.body.range.end..]
     }
 }
 

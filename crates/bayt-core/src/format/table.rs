@@ -19,9 +19,11 @@ use multiversion::multiversion;
 use super::index::{ABSENT, Entry, Index, OwnedIndex};
 use crate::error::{Error, Result};
 use crate::hints::prefetch;
-use crate::text::Key;
+use crate::text::{Family, Key};
 
 const UNIT: f32 = 1.0 / 1024.0;
+/// The largest weight that every kind of row can hold.
+pub(crate) const MAX_WEIGHT: f32 = 255.0 * 127.0 * UNIT;
 const TAG_SHIFT: u32 = 30;
 const SINGLE: u32 = 0;
 const SPARSE: u32 = 1;
@@ -39,10 +41,12 @@ pub(crate) type Rows = [Vec<u32>; 2];
 
 /// What is needed to read a stored table.
 pub(crate) struct Layout {
-    pub index_bytes: usize,
-    pub n_features: usize,
+    index_bytes: usize,
+    n_features: usize,
     /// A bit for each family whose features count as known.
-    pub known_families: usize,
+    known_families: usize,
+    /// What its weights are multiplied by.
+    pub gain: f64,
 }
 
 /// A stretch of the table under construction.
@@ -60,6 +64,13 @@ pub(crate) struct Stored {
     pub rows: Vec<Vec<u8>>,
     pub n_features: usize,
     pub n_weights: usize,
+}
+
+impl Stored {
+    /// The pieces of its body, in order.
+    pub fn parts(&self) -> Vec<&[u8]> {
+        [&*self.index.bytes].into_iter().chain(self.rows.iter().map(Vec::as_slice)).collect()
+    }
 }
 
 impl Part {
@@ -131,6 +142,11 @@ impl Part {
 }
 
 impl Layout {
+    pub fn new(index_bytes: usize, n_features: usize, families: &[Family]) -> Self {
+        let bit = |bits, family: &Family| bits << 1 | usize::from(!family.is_form());
+        Self { index_bytes, n_features, known_families: families.iter().rfold(0, bit), gain: 1.0 }
+    }
+
     /// Adds each label's total over `keys` to `sums`, and returns how many of them are known.
     /// Whatever points outside the table adds nothing, so any bytes are safe.
     pub fn add(&self, body: &[u8], keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
@@ -201,7 +217,7 @@ fn add_batch(
         }
     }
     for (sum, total) in sums.iter_mut().zip(totals.iter()) {
-        *sum += f64::from(total.cast_signed()) * f64::from(UNIT);
+        *sum += f64::from(total.cast_signed()) * (f64::from(UNIT) * layout.gain);
     }
     known
 }
@@ -262,7 +278,7 @@ mod tests {
             }
             let Stored { index, rows: stored, n_features, .. } = Part::join(parts).unwrap();
             let body = [index.bytes.to_vec(), stored.concat()];
-            let layout = Layout { index_bytes: index.bytes.len(), n_features, known_families: 1 };
+            let layout = Layout { index_bytes: index.bytes.len(), n_features, known_families: 1, gain: 1.0 };
 
             // One key more than the table has.
             let keys = Vec::from_iter((0..=rows.len()).map(key)).repeat(repeats);

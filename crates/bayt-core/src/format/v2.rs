@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::v1::Word;
-use super::{Cursor, check_priors, families_are_valid, is_modest};
+use super::{Cursor, families_are_valid, is_modest};
 use crate::text::{Family, Normalizer};
 
 #[derive(Deserialize)]
@@ -24,8 +24,8 @@ pub(crate) struct Features {
     pub families: Vec<Family>,
 }
 
-/// A self-tuned model. The body holds a [table](super::table).
-#[derive(Serialize, Deserialize)]
+/// A self-tuned model, which is read as one of [version 3](super::v3::Tuned).
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tuned {
     pub features: Features,
@@ -59,7 +59,7 @@ pub(crate) struct Traits {
     pub lead: f64,
 }
 
-/// What held-out texts of about one length were like.
+/// What held-out texts of about one length were like. Version 3 has no `spread` or `bend`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Knot {
@@ -67,20 +67,26 @@ pub(crate) struct Knot {
     /// What turns their summed weights into log odds.
     pub scale: f64,
     /// How far their best label was above the mean label, for each feature.
+    #[serde(default = "one", skip_serializing)]
     pub spread: f64,
     /// How much the scale falls for a text whose spread is wider than that, and rises otherwise.
-    pub bend: f64,
+    #[serde(rename = "bend", default, skip_serializing)]
+    pub saturation: f64,
     pub mean: Traits,
     pub deviation: Traits,
     /// The strangeness that each of the shares in [`LEVELS`] of them exceeded.
     pub strangeness: [f64; LEVELS.len()],
 }
 
+fn one() -> f64 {
+    1.0
+}
+
 pub(crate) const LEVELS: [f64; 12] =
     [1.0, 0.9, 0.75, 0.6, 0.45, 0.3, 0.2, 0.1, 0.05, 0.025, 0.01, 0.002];
 
 /// How training went. No score depends on it.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Report {
     /// The choices that were made, as names and values for people to read.
@@ -138,52 +144,22 @@ impl<'a> Passage<'a> {
 }
 
 impl Features {
-    fn are_valid(&self) -> bool {
+    pub(super) fn are_valid(&self) -> bool {
         (1..=1 << 16).contains(&self.passage) && families_are_valid(&self.families)
     }
 }
 
-impl Tuned {
-    pub(super) fn is_valid(&self, n_labels: usize, body: &[u8]) -> bool {
-        let curve = |knots: &[Knot]| {
-            !knots.is_empty()
-                && knots.is_sorted_by(|a, b| a.n_features.ln() < b.n_features.ln())
-                && knots.iter().all(Knot::is_valid)
-        };
-        let Report { expected_accuracy, untested, words, .. } = &self.report;
-        let lengths = [
-            self.priors.len(),
-            self.text_biases.len(),
-            self.per_known.len(),
-            self.offsets.len(),
-            words.len(),
-        ];
-        self.features.are_valid()
-            && self.index_bytes <= body.len()
-            && lengths == [n_labels; 5]
-            && check_priors(self.priors.iter().copied()).is_ok()
-            && self.per_known.iter().chain(&self.text_biases).all(is_modest)
-            && self.offsets.iter().all(|traits| traits.all(is_modest))
-            && curve(&self.texts)
-            && curve(&self.pools)
-            && expected_accuracy.is_none_or(|share| (0.0..=1.0).contains(&share))
-            && [0, n_labels].contains(&self.ceilings.len())
-            && self.ceilings.iter().all(|ceiling| (2.0..1e3).contains(ceiling))
-            && untested.iter().all(|&label| label < n_labels)
-    }
-}
-
 impl Traits {
-    fn all(&self, check: impl Fn(&f64) -> bool) -> bool {
+    pub(super) fn all(&self, check: impl Fn(&f64) -> bool) -> bool {
         check(&self.familiarity) && check(&self.lead)
     }
 }
 
 impl Knot {
-    fn is_valid(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let positive = |value: &f64| (1e-12..1e12).contains(value);
         [self.n_features, self.scale, self.spread].iter().all(positive)
-            && (0.0..1e3).contains(&self.bend)
+            && (0.0..1e3).contains(&self.saturation)
             && self.mean.all(is_modest)
             && self.deviation.all(positive)
             && self.strangeness.is_sorted()

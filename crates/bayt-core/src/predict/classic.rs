@@ -1,59 +1,22 @@
 //! From counts to log-likelihoods.
 //!
 //! In all three variants, a feature that a label never saw has the same weight for that label
-//! whatever the feature. The scorer adds that once for each known feature, and the table holds
+//! whatever the feature. The classifier adds that once for each known feature, and the table holds
 //! only how the other weights differ from it, which keeps it sparse.
 
 use std::collections::BTreeMap;
 
-use multiversion::multiversion;
-
-use super::scorer::{Scorer, Table};
-use crate::aligned::Aligned;
+use super::classifier::Classifier;
+use super::exact::WeightsBuilder;
+use super::linear::LinearModel;
 use crate::format::File;
-use crate::format::index::OwnedIndex;
 use crate::format::records::records;
-use crate::format::table::Rows;
 use crate::format::v1::Given;
-use crate::hints::prefetch;
 use crate::settings::{Counting, Priors, Settings, Variant};
-use crate::text::{Document, Key};
+use crate::text::Document;
 
-/// A table of full-precision weights.
-pub(super) struct Weights {
-    index: OwnedIndex,
-    n_labels: usize,
-    /// With α = 0 an unseen pair is impossible. No finite difference can say so, so a second set
-    /// of columns counts the features that each label did see.
-    unsmoothed: bool,
-    /// Whole rows, for the features that many labels saw.
-    dense: Aligned<f64>,
-    sparse: Vec<Entry>,
-}
-
-#[repr(C, packed(4))]
-struct Entry {
-    weight: f64,
-    column: u16,
-    /// How many entries its row has.
-    length: u16,
-}
-
-/// Marks an index value as a row of `dense`. Otherwise it is an offset into `sparse`.
-const DENSE: u32 = 1 << 31;
-/// A row is dense from one label in this many.
-const DENSE_FROM: usize = 3;
-/// The weights in a cache line.
-const LINE: usize = 8;
-
-struct WeightsBuilder {
-    weights: Weights,
-    n_dense: usize,
-    rows: Vec<(Key, u32)>,
-}
-
-/// The scorer for a file of counts.
-pub(super) fn from_counts(file: &File, options: &Settings) -> Scorer {
+/// The classifier for a file of counts.
+pub(super) fn from_counts(file: &File, options: &Settings) -> Classifier {
     let (header, alpha) = (&file.header, options.alpha);
     let (labels, vocabulary) = (&header.labels, header.n_features as f64);
     let priors =
@@ -90,25 +53,26 @@ pub(super) fn from_counts(file: &File, options: &Settings) -> Scorer {
     }
 
     let extractor = options.classic_extractor(options.counting == Counting::Occurrences);
-    let mut scorer = Scorer::new(extractor, priors, Table::Exact(table.finish()));
+    let mut classifier =
+        Classifier::new(LinearModel::exact(extractor, table.finish(), labels.len()), priors);
     let all_tokens: f64 = labels.iter().map(|label| label.tokens as f64).sum();
     for (c, label) in labels.iter().enumerate() {
         let (rows, tokens) = (label.rows as f64, label.tokens as f64);
-        scorer.per_known[c] = match options.variant {
+        classifier.linear.per_known[c] = match options.variant {
             Variant::Multinomial if alpha == 0.0 => -tokens.max(1.0).ln(),
             Variant::Multinomial => -(tokens / alpha + vocabulary).max(1.0).ln(),
             Variant::Complement => ((all_tokens - tokens) / alpha + vocabulary).max(1.0).ln(),
             Variant::Bernoulli => {
-                scorer.base[c] += absent[c] - vocabulary * (alpha / (rows + alpha)).ln_1p();
+                classifier.base[c] += absent[c] - vocabulary * (alpha / (rows + alpha)).ln_1p();
                 -gain(label.rows)
             }
         };
     }
-    scorer
+    classifier
 }
 
-/// The scorer for probabilities that were given, not learned.
-pub(super) fn from_probabilities(given: &Given, settings: &Settings) -> Scorer {
+/// The classifier for probabilities that were given, not learned.
+pub(super) fn from_probabilities(given: &Given, settings: &Settings) -> Classifier {
     let (extractor, mut document) = (settings.classic_extractor(false), Document::default());
     let keyed = given.words.iter().filter_map(|(word, row)| {
         extractor.each(word, &mut document, |_| {});
@@ -119,123 +83,5 @@ pub(super) fn from_probabilities(given: &Given, settings: &Settings) -> Scorer {
     for (key, row) in keyed.collect::<BTreeMap<_, _>>() {
         weights.push(key, row.iter().map(|p| p.ln()).enumerate());
     }
-    Scorer::new(extractor, given.priors.clone(), Table::Exact(weights.finish()))
-}
-
-impl WeightsBuilder {
-    /// There is room for `n_features` with `n_weights` among them. Room that is not used is never
-    /// touched, and so costs nothing.
-    pub fn new(n_labels: usize, unsmoothed: bool, n_features: usize, n_weights: usize) -> Self {
-        let ((index, dense), sparse) = (Default::default(), Vec::with_capacity(n_weights));
-        let mut weights = Weights { index, n_labels, unsmoothed, dense, sparse };
-        let most_dense = n_features.min(n_weights / n_labels.div_ceil(DENSE_FROM));
-        weights.dense = Aligned::zeroed(most_dense * weights.stride());
-        Self { weights, n_dense: 0, rows: Vec::with_capacity(n_features) }
-    }
-
-    /// Adds a feature's (label, weight) pairs. Keys must come in order.
-    pub fn push(&mut self, key: Key, row: impl ExactSizeIterator<Item = (usize, f64)>) {
-        let start = self.n_dense * self.weights.stride();
-        let Weights { n_labels, unsmoothed, dense, sparse, .. } = &mut self.weights;
-        let is_dense = row.len() * DENSE_FROM >= *n_labels;
-        let length = row.len() as u16 * (1 + u16::from(*unsmoothed));
-        if is_dense {
-            self.rows.push((key, DENSE | self.n_dense as u32));
-            self.n_dense += 1;
-        } else {
-            self.rows.push((key, sparse.len() as u32));
-        }
-        let mut put = |column: usize, weight| match is_dense {
-            true => dense[start + column] = weight,
-            false => sparse.push(Entry { weight, column: column as u16, length }),
-        };
-        for (label, weight) in row {
-            put(label, weight);
-            if *unsmoothed {
-                put(*n_labels + label, 1.0);
-            }
-        }
-    }
-
-    pub fn finish(self) -> Weights {
-        Weights { index: OwnedIndex::new(self.rows.len(), self.rows), ..self.weights }
-    }
-}
-
-impl Weights {
-    pub fn width(&self) -> usize {
-        self.n_labels * (1 + usize::from(self.unsmoothed))
-    }
-
-    /// The length of a dense row: whole cache lines, unless it is shorter than one.
-    fn stride(&self) -> usize {
-        if self.width() < LINE { self.width() } else { self.width().next_multiple_of(LINE) }
-    }
-
-    /// Adds each column's total over `keys` to `sums`, and returns how many of them are known.
-    #[inline]
-    pub fn add(&self, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
-        add_rows(self, keys, rows, sums)
-    }
-
-    /// Leaves one sum for each label: −∞ where α = 0 and it has not seen every known feature.
-    #[inline]
-    pub fn rule_out(&self, known: usize, sums: &mut Vec<f64>) {
-        let (scores, seen) = sums.split_at_mut(self.n_labels);
-        for (score, _) in scores.iter_mut().zip(seen).filter(|(_, n)| **n < known as f64) {
-            *score = f64::NEG_INFINITY;
-        }
-        sums.truncate(self.n_labels);
-    }
-}
-
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn add_rows(weights: &Weights, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
-    let (dense, sparse, stride) = (&*weights.dense, &weights.sparse, weights.stride());
-    // Sorting the rows by kind, with no branch, lets each loop below do one thing.
-    let (lists, mut lengths) = (&mut rows[0], [0; 2]);
-    lists.resize(lists.len().max(2 * keys.len()), 0);
-    weights.index.view().get_all(keys, |_, row| {
-        let kind = (row >> DENSE.ilog2()) as usize;
-        lists[kind * keys.len() + lengths[kind]] = row & !DENSE;
-        lengths[kind] += 1;
-        prefetch(sparse, [row as usize, 0][kind]);
-    });
-    let (sparse_rows, dense_rows) = (&lists[..lengths[0]], &lists[keys.len()..][..lengths[1]]);
-
-    let starts = |first: usize| dense_rows.iter().map(move |&row| row as usize * stride + first);
-    let mut first = 0;
-    while first < sums.len() {
-        first += match stride - first {
-            ..2 => add_dense::<1>(dense, starts(first), &mut sums[first..]),
-            2..LINE => add_dense::<2>(dense, starts(first), &mut sums[first..]),
-            LINE..64 => add_dense::<LINE>(dense, starts(first), &mut sums[first..]),
-            _ => add_dense::<64>(dense, starts(first), &mut sums[first..]),
-        };
-    }
-    for &row in sparse_rows {
-        let entries = &sparse[row as usize..];
-        for entry in &entries[..entries[0].length as usize] {
-            sums[entry.column as usize] += entry.weight;
-        }
-    }
-    lengths[0] + lengths[1]
-}
-
-/// Adds the `N` weights from each start on. The totals stay in registers while the rows pass by.
-#[inline(always)]
-fn add_dense<const N: usize>(
-    dense: &[f64],
-    starts: impl Iterator<Item = usize>,
-    sums: &mut [f64],
-) -> usize {
-    let mut totals = [0.0; N];
-    for start in starts {
-        totals
-            .iter_mut()
-            .zip(&dense[start..start + N])
-            .for_each(|(total, weight)| *total += weight);
-    }
-    sums.iter_mut().zip(totals).for_each(|(sum, total)| *sum += total);
-    N
+    Classifier::new(LinearModel::exact(extractor, weights.finish(), n_labels), given.priors.clone())
 }

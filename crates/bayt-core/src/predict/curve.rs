@@ -1,18 +1,10 @@
 //! What a text's length makes of its summed weights: how sure to be, and how typical it is.
 
-use super::prediction::{highest, in_lanes};
-use crate::format::v2::{Knot, LEVELS, Traits};
-
-/// A text's or a pool's weights, summed for each label, and how many features they came from.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Sums {
-    pub weights: Vec<f64>,
-    pub n_features: usize,
-    pub known: usize,
-}
+use super::sums::Sums;
+use crate::format::v3::{Knot, LEVELS, Traits};
 
 /// Knots, joined by straight lines over the logarithm of the number of features.
-pub(super) struct Curve {
+pub(crate) struct Curve {
     knots: Vec<Knot>,
     /// The scales of short texts, which would feel the cost of a logarithm.
     short: Vec<Scale>,
@@ -23,57 +15,18 @@ pub(super) struct Curve {
 pub(crate) struct Scale {
     pub usual: f64,
     pub spread: f64,
-    pub bend: f64,
+    pub saturation: f64,
 }
 
 impl Scale {
     /// What a text's summed weights are multiplied by. One odd feature can spread the sums far
-    /// apart, so a wide spread is believed less than in proportion.
+    /// apart, so models of format 2 believe a wide spread less than in proportion.
     #[inline]
     pub fn of(self, sums: &Sums) -> f64 {
-        self.usual * (1.0 + self.bend) / (1.0 + self.bend * sums.spread() / self.spread)
-    }
-}
-
-/// The best label's lead is over the mean of this many after it.
-const RIVALS: usize = 8;
-
-impl Sums {
-    pub fn add(&mut self, other: &Self) {
-        self.add_parts(other.weights.iter().copied(), other.n_features, other.known);
-    }
-
-    /// Like [`add`](Self::add), for weights that are not in a list of their own.
-    pub fn add_parts(
-        &mut self,
-        weights: impl ExactSizeIterator<Item = f64>,
-        n_features: usize,
-        known: usize,
-    ) {
-        self.weights.resize(weights.len(), 0.0);
-        self.weights.iter_mut().zip(weights).for_each(|(sum, more)| *sum += more);
-        self.n_features += n_features;
-        self.known += known;
-    }
-
-    /// How far the best label is above the mean label, for each feature.
-    #[inline]
-    pub fn spread(&self) -> f64 {
-        let mean =
-            in_lanes(&self.weights, 0.0, |sum, weight| sum + weight) / self.weights.len() as f64;
-        (highest(&self.weights) - mean).max(0.0) / self.n_features.max(1) as f64
-    }
-
-    pub fn traits(&self) -> Traits {
-        let n = self.n_features.max(1) as f64;
-        let mut ranked = self.weights.clone();
-        let n_rivals = RIVALS.min(ranked.len() - 1);
-        ranked.select_nth_unstable_by(n_rivals, |a, b| b.total_cmp(a));
-        let top = highest(&self.weights);
-        let rivals = (ranked[..=n_rivals].iter().sum::<f64>() - top) / n_rivals as f64;
-        // The arcsine gives a share the same variance wherever it lies.
-        let familiarity = (self.known as f64 / n).min(1.0).sqrt().asin();
-        Traits { familiarity, lead: (top - rivals) / n }
+        if self.saturation == 0.0 {
+            return self.usual;
+        }
+        self.usual * (1.0 + self.saturation) / (1.0 + self.saturation * sums.spread() / self.spread)
     }
 }
 
@@ -92,7 +45,11 @@ impl Curve {
             let last = self.knots[self.knots.len() - 1].n_features;
             let at = self.at(n_features);
             let usual = at(&|knot| knot.scale.ln()).exp() * (last / n_features as f64).min(1.0);
-            Scale { usual, spread: at(&|knot| knot.spread.ln()).exp(), bend: at(&|knot| knot.bend) }
+            Scale {
+                usual,
+                spread: at(&|knot| knot.spread.ln()).exp(),
+                saturation: at(&|knot| knot.saturation),
+            }
         })
     }
 
@@ -103,7 +60,10 @@ impl Curve {
             familiarity: at(&|knot| of(knot).familiarity),
             lead: at(&|knot| of(knot).lead),
         };
-        let own = strangeness(sums, offset, both(|knot| knot.mean), both(|knot| knot.deviation));
+        let Traits { familiarity, lead } = both(|knot| knot.mean);
+        let mean =
+            Traits { familiarity: familiarity + offset.familiarity, lead: lead + offset.lead };
+        let own = strangeness(sums, mean, both(|knot| knot.deviation));
         let marks: [f64; LEVELS.len()] = std::array::from_fn(|i| at(&|knot| knot.strangeness[i]));
         match marks.iter().position(|&mark| own <= mark) {
             Some(0) => 1.0,
@@ -128,10 +88,10 @@ impl Curve {
 
 /// Fisher's combination of the two traits, −Σ ln Φ(z), with the logistic curve for Φ. Either can
 /// make a stranger alone, and being far above the mean in one does not excuse the other.
-pub(crate) fn strangeness(sums: &Sums, offset: Traits, mean: Traits, deviation: Traits) -> f64 {
+pub(crate) fn strangeness(sums: &Sums, mean: Traits, deviation: Traits) -> f64 {
     let traits = sums.traits();
     let surprise = |of: fn(Traits) -> f64| {
-        let x = -1.7 * (of(traits) - of(offset) - of(mean)) / of(deviation);
+        let x = -1.7 * (of(traits) - of(mean)) / of(deviation);
         x.max(0.0) + (-x.abs()).exp().ln_1p()
     };
     // Among many labels a stranger rarely leads by much, so the lead can be relied on.

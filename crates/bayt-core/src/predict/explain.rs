@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::scorer::Scratch;
-use super::{Model, Prediction};
+use super::linear::{LinearModel, Scratch};
+use super::model::Model;
+use super::prediction::Prediction;
 use crate::text::{Document, Key, Span};
 
 /// A prediction taken apart. For each label, the base and the words' contributions add up to its
@@ -38,29 +39,82 @@ pub struct WordEvidence<'t> {
     pub contributions: Vec<f64>,
 }
 
+impl Model {
+    /// Classifies one text, and gives each word's share of the scores.
+    ///
+    /// ```
+    /// use bayt_core::Model;
+    ///
+    /// let model = Model::train([("win cash now", "spam"), ("lunch at noon", "ham")])?;
+    /// let why = model.explain("Cash, please");
+    /// let cash = &why.words[0];
+    /// let (ham, spam) = (cash.contributions[0], cash.contributions[1]);
+    /// assert!(cash.text == "Cash" && spam > ham);
+    /// # Ok::<(), bayt_core::Error>(())
+    /// ```
+    pub fn explain<'t>(&self, text: &'t str) -> Explanation<'_, 't> {
+        let mut words = Vec::new();
+        let explanation = explain(self, text, |word| words.push(word));
+        Explanation { words, ..explanation }
+    }
+
+    /// Like [`explain`](Self::explain), but hands the words to `visit` and keeps none, so that
+    /// memory does not grow with the text.
+    pub fn explain_each<'t>(
+        &self,
+        text: &'t str,
+        mut visit: impl FnMut(&WordEvidence<'t>),
+    ) -> Explanation<'_, 't> {
+        explain(self, text, |word| visit(&word))
+    }
+}
+
 /// Hands each word to `visit` as soon as no later feature can touch it, and returns the rest.
-pub(super) fn explain<'m, 't>(
+fn explain<'m, 't>(
     model: &'m Model,
     text: &'t str,
     mut visit: impl FnMut(WordEvidence<'t>),
 ) -> Explanation<'m, 't> {
-    let (scorer, prediction) = (model.scorer(), model.predict(text));
-    let (base, scale) = scorer.base_and_scale(&prediction.answer.sums);
-    let (extractor, damping) = (&scorer.extractor, prediction.answer.damping);
-    let (mut base, scale) =
-        (Vec::from_iter(base.iter().map(|base| base * damping)), scale * damping);
-    let (Scratch { mut document, mut rows }, mut weights) = Default::default();
+    let (classifier, prediction) = (model.classifier(), model.predict(text));
+    let (linear, answer) = (&classifier.linear, &*prediction.answer);
+    let (base, scale) = classifier.base_and_scale(answer);
+    let mut base = Vec::from_iter(base.iter().map(|base| base * answer.damping));
+    let (mut scratch, mut sums) = Default::default();
+    for part in linear.parts(text) {
+        // A line with nothing known is left out of the pool, and so says nothing by its form.
+        let is_counted = part.len() == text.len() || {
+            linear.sum(&text[part.clone()], &mut scratch, &mut sums);
+            sums.known > 0
+        };
+        let scale = if is_counted { scale * answer.damping } else { 0.0 };
+        share_out(linear, &text[part.clone()], scale, &mut scratch, &mut base, |word| {
+            let range = part.start + word.range.start..part.start + word.range.end;
+            visit(WordEvidence { range, ..word });
+        });
+    }
+    Explanation { prediction, base, words: Vec::new() }
+}
 
+/// Shares the weights of a text's features among its words, and adds the rest to `base`.
+fn share_out<'t>(
+    linear: &LinearModel,
+    text: &'t str,
+    scale: f64,
+    Scratch { document, rows, .. }: &mut Scratch,
+    base: &mut [f64],
+    mut visit: impl FnMut(WordEvidence<'t>),
+) {
+    let (extractor, mut weights) = (&linear.extractor, Vec::new());
     let mut occurrences: HashMap<Key, u32> = HashMap::new();
     if !extractor.repeats && !extractor.has_passages() {
-        extractor.windows(text, &mut document, |window| {
+        extractor.windows(text, document, |window| {
             let spans = extractor.spans(window);
-            let known = spans.iter().filter(|(key, _)| scorer.weigh(*key, &mut rows, &mut weights));
+            let known = spans.iter().filter(|(key, _)| linear.weigh(*key, rows, &mut weights));
             known.for_each(|(key, _)| *occurrences.entry(*key).or_default() += 1);
         });
     }
     let mut open = VecDeque::new();
-    extractor.windows(text, &mut document, |window| {
+    extractor.windows(text, document, |window| {
         let spans = extractor.spans(window);
         if !extractor.repeats && extractor.has_passages() {
             occurrences.clear();
@@ -70,7 +124,7 @@ pub(super) fn explain<'m, 't>(
         }
         let (shown_as, places) = (show(text, window, base.len(), &mut open), window.places());
         for (key, span) in &spans {
-            if !scorer.weigh(*key, &mut rows, &mut weights) {
+            if !linear.weigh(*key, rows, &mut weights) {
                 continue;
             }
             let share = scale / f64::from(occurrences.get(key).copied().unwrap_or(1));
@@ -80,7 +134,7 @@ pub(super) fn explain<'m, 't>(
             let overlaps = places.overlaps(span);
             let covered: usize = overlaps.iter().map(|&(_, overlap)| overlap).sum();
             if covered == 0 {
-                credit(&mut base, 1.0);
+                credit(base, 1.0);
             }
             for (word, overlap) in overlaps {
                 credit(&mut open[shown_as[word]].contributions, overlap as f64 / covered as f64);
@@ -89,7 +143,6 @@ pub(super) fn explain<'m, 't>(
         let done = open.partition_point(|word| word.range.start < window.window.end);
         open.drain(..done).for_each(&mut visit);
     });
-    Explanation { prediction, base, words: Vec::new() }
 }
 
 /// Adds a window's new words to `open`, and returns the place there of each of its words. One typed

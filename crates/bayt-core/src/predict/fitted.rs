@@ -1,11 +1,12 @@
-//! What a model of format 2 learned about its own answers.
+//! What a self-tuned model learned about its own answers.
 
-use super::best;
-use super::curve::{Curve, Sums};
-use crate::format::v2::{Traits, Tuned};
+use super::curve::Curve;
+use super::softmax::best;
+use super::sums::Sums;
+use crate::format::v3::{Traits, Tuned};
 
 pub(super) struct Fitted {
-    pub texts: Curve,
+    texts: Curve,
     pub pools: Curve,
     offsets: Vec<Traits>,
     ceilings: Vec<f64>,
@@ -17,9 +18,11 @@ impl Fitted {
         Self { texts, pools, offsets: tuned.offsets.clone(), ceilings: tuned.ceilings.clone() }
     }
 
-    /// What a pool's summed weights are multiplied by.
-    pub fn pool_scale(&self, sums: &Sums) -> f64 {
-        self.pools.scale(sums.n_features).of(sums)
+    /// What summed weights are multiplied by.
+    #[inline]
+    pub fn scale(&self, sums: &Sums, pooled: bool) -> f64 {
+        let curve = if pooled { &self.pools } else { &self.texts };
+        curve.scale(sums.n_features).of(sums)
     }
 
     pub fn typicality(&self, sums: &Sums, pooled: bool) -> f64 {
@@ -27,7 +30,10 @@ impl Fitted {
         if sums.known == 0 {
             0.0
         } else {
-            curve.typicality(sums, self.offsets[best(&sums.weights)])
+            curve.typicality(
+                sums,
+                self.offsets.get(best(&sums.weights)).copied().unwrap_or_default(),
+            )
         }
     }
 

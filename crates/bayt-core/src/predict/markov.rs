@@ -1,6 +1,6 @@
 //! A hidden Markov model in which every change of state is equally likely.
 
-use super::{best, odds};
+use super::softmax::{best, odds};
 
 /// A run of observations, with the states that best explain them.
 pub(super) struct Chain {

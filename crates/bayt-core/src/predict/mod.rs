@@ -1,29 +1,45 @@
 //! Using a model: scores, pooling and explanations. Stored models depend on all of this, and it
 //! knows nothing of training.
+//!
+//! Each group of modules uses only those before it.
 
-mod classic;
+// From a text to its sums.
+mod exact;
+mod linear;
+mod softmax;
+mod sums;
+
+// From sums to scores.
+mod classifier;
 mod curve;
-mod explain;
 mod fitted;
-mod markov;
+
+// From a file to a model.
+mod classic;
 mod model;
+mod version1;
+
+// What a model can be asked.
+mod explain;
+mod markov;
 mod pool;
 mod prediction;
 mod predictor;
+mod ranking;
 mod scan;
-mod scorer;
-mod softmax;
 mod summary;
 
-pub(crate) use curve::{Scale, Sums, strangeness};
+pub(crate) use curve::{Curve, strangeness};
 pub use explain::{Explanation, WordEvidence};
+pub(crate) use linear::{LinearModel, Scratch};
 pub use model::Model;
 pub(crate) use model::check_labels;
 pub use pool::{OwnedPool, Pool};
 pub use prediction::Prediction;
-pub(crate) use prediction::{best, odds};
 pub use predictor::{OwnedPredictor, Predictor};
+pub(crate) use ranking::Ranking;
 pub use scan::{CurvePoint, Scan, Stretch};
-pub(crate) use scorer::Scratch;
-pub(crate) use summary::{CHOICES, Ranking};
-pub use summary::{LabelSummary, Summary, TellingWord};
+pub(crate) use softmax::{best, odds};
+pub(crate) use summary::CHOICES;
+pub use summary::{Estimate, LabelSummary, Summary, TellingWord};
+pub(crate) use sums::Sums;

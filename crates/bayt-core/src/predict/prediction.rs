@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::curve::Sums;
-use super::scorer::Scaling;
-use super::{Model, softmax};
+use super::classifier::Answer;
+use super::model::Model;
+use super::softmax::{self, best};
 
 /// A model's answer for one text, or for a [`Pool`](crate::Pool) of them.
 ///
@@ -13,32 +13,6 @@ use super::{Model, softmax};
 pub struct Prediction<'m> {
     pub(super) model: &'m Model,
     pub(super) answer: Cow<'m, Answer>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Answer {
-    pub scores: Vec<f64>,
-    pub sums: Sums,
-    pub pooled: bool,
-    /// What the scores were multiplied by last of all.
-    pub damping: f64,
-}
-
-impl Answer {
-    /// Sets the scores from the sums.
-    #[inline(always)]
-    pub fn score(&mut self, scaling: &Scaling, base: &[f64], scale: f64) {
-        self.scores.clear();
-        self.scores
-            .extend(base.iter().zip(&self.sums.weights).map(|(base, sum)| base + scale * sum));
-        self.damping = match scaling {
-            Scaling::Fitted(fitted) if self.sums.known > 0 => fitted.damping(&self.scores),
-            _ => 1.0,
-        };
-        if self.damping < 1.0 {
-            self.scores.iter_mut().for_each(|score| *score *= self.damping);
-        }
-    }
 }
 
 impl<'m> Prediction<'m> {
@@ -93,11 +67,10 @@ impl<'m> Prediction<'m> {
     }
 
     /// How typical the text is of the label that it got, from 0 to 1: the share of held-out texts
-    /// of like length that looked stranger. So one true text in twenty falls below 0.05, and most
-    /// texts by someone else. `None` unless the model [measures it](Model::measures_typicality).
+    /// of like length that looked stranger. About one true text in twenty falls below 0.05, and
+    /// more texts by someone else. `None` unless the model [measures it](Model::measures_typicality).
     pub fn typicality(&self) -> Option<f64> {
-        let Scaling::Fitted(fitted) = &self.model.scorer().scaling else { return None };
-        Some(fitted.typicality(&self.answer.sums, self.answer.pooled))
+        self.model.classifier().typicality(&self.answer)
     }
 
     /// How many of the text's features the model knows.
@@ -120,36 +93,4 @@ impl std::fmt::Debug for Prediction<'_> {
             .field("known_features", &self.answer.sums.known)
             .finish()
     }
-}
-
-/// The place of the first of the highest scores.
-#[inline]
-pub(crate) fn best(scores: &[f64]) -> usize {
-    if let [first, second] = scores {
-        return usize::from(second > first);
-    }
-    let top = highest(scores);
-    scores.iter().position(|&score| score == top).unwrap_or(0)
-}
-
-#[inline(always)]
-pub(super) fn highest(scores: &[f64]) -> f64 {
-    in_lanes(scores, f64::NEG_INFINITY, |a, b| if b > a { b } else { a })
-}
-
-/// Folds in eight lanes, which do not wait for one another as a single one would for itself.
-#[inline(always)]
-pub(super) fn in_lanes(values: &[f64], neutral: f64, join: impl Fn(f64, f64) -> f64) -> f64 {
-    let (blocks, rest) = values.as_chunks::<8>();
-    let lanes = blocks.iter().fold([neutral; 8], |lanes, block| {
-        std::array::from_fn(|lane| join(lanes[lane], block[lane]))
-    });
-    lanes.iter().chain(rest).copied().fold(neutral, join)
-}
-
-/// Each label's odds against the best. Subtracting the best first keeps long texts from
-/// underflowing, and the test for equality makes labels that are all impossible a tie.
-pub(crate) fn odds(scores: &[f64]) -> impl Iterator<Item = f64> {
-    let top = highest(scores);
-    scores.iter().map(move |&score| if score == top { 1.0 } else { (score - top).exp() })
 }

@@ -2,9 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::prediction::Answer;
-use super::scorer::Scratch;
-use super::{Model, Prediction};
+use super::classifier::Answer;
+use super::linear::Scratch;
+use super::model::Model;
+use super::prediction::Prediction;
+use crate::error::{Error, Result};
+use crate::settings::Preset;
+use crate::text;
 
 /// Predicts one text after another without allocating. Make one for each thread.
 ///
@@ -20,7 +24,7 @@ use super::{Model, Prediction};
 #[derive(Debug)]
 pub struct Predictor<'m> {
     scratch: Scratch,
-    pub(super) prediction: Prediction<'m>,
+    prediction: Prediction<'m>,
 }
 
 /// A [`Predictor`] that holds its model, and so has no lifetime.
@@ -41,15 +45,42 @@ pub struct OwnedPredictor {
     answer: Answer,
 }
 
-impl<'m> Predictor<'m> {
-    pub(super) fn new(model: &'m Model) -> Self {
-        let prediction = Prediction { model, answer: Cow::default() };
-        Self { scratch: Scratch::default(), prediction }
+impl Model {
+    /// Classifies one text. For many, a [`predictor`](Self::predictor) is faster.
+    pub fn predict(&self, text: &str) -> Prediction<'_> {
+        let mut predictor = self.predictor();
+        predictor.predict(text);
+        predictor.prediction
     }
 
+    /// Classifies the caller's own tokens: see [`Trainer::add_tokens`](crate::Trainer::add_tokens).
+    pub fn predict_tokens(
+        &self,
+        tokens: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Prediction<'_> {
+        self.predict(&text::join_tokens(tokens, self.settings().preset == Preset::Classic))
+    }
+
+    /// A predictor that reuses its buffers.
+    pub fn predictor(&self) -> Predictor<'_> {
+        let prediction = Prediction { model: self, answer: Cow::default() };
+        Predictor { scratch: Scratch::default(), prediction }
+    }
+
+    /// The [typicality](Prediction::typicality) of one text.
+    ///
+    /// # Errors
+    /// [`Error::NoTypicality`] unless the model [measures it](Self::measures_typicality).
+    pub fn typicality(&self, text: &str) -> Result<f64> {
+        self.predict(text).typicality().ok_or(Error::NoTypicality)
+    }
+}
+
+impl<'m> Predictor<'m> {
     /// Classifies one text. The answer lasts until the next call; clone it to keep it.
     pub fn predict(&mut self, text: &str) -> &Prediction<'m> {
-        answer(self.prediction.model, text, &mut self.scratch, self.prediction.answer.to_mut());
+        let Prediction { model, answer } = &mut self.prediction;
+        model.classifier().answer(text, &mut self.scratch, answer.to_mut());
         &self.prediction
     }
 }
@@ -67,15 +98,7 @@ impl OwnedPredictor {
 
     /// Classifies one text. The answer lasts until the next call.
     pub fn predict(&mut self, text: &str) -> Prediction<'_> {
-        answer(&self.model, text, &mut self.scratch, &mut self.answer);
+        self.model.classifier().answer(text, &mut self.scratch, &mut self.answer);
         Prediction { model: &self.model, answer: Cow::Borrowed(&self.answer) }
     }
-}
-
-#[inline]
-fn answer(model: &Model, text: &str, scratch: &mut Scratch, answer: &mut Answer) {
-    let scorer = model.scorer();
-    scorer.sum(text, scratch, &mut answer.sums);
-    let (base, scale) = scorer.base_and_scale(&answer.sums);
-    answer.score(&scorer.scaling, base, scale);
 }

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::curve::Sums;
+use super::linear::Scratch;
 use super::markov::Chain;
-use super::prediction::Answer;
-use super::scorer::{Scaling, Scratch};
-use super::{Model, softmax};
+use super::model::Model;
+use super::softmax;
+use super::sums::Sums;
 use crate::format::Content;
 use crate::text::is_space;
 
@@ -112,12 +112,29 @@ const TOGETHER: f64 = 4.0;
 const MAX_CELLS: usize = 1 << 24;
 const MAX_POINTS: usize = 2000;
 
-pub(super) fn scan(model: &Model, text: &str) -> Scan {
-    let (scorer, n_labels) = (model.scorer(), model.labels().len());
+impl Model {
+    /// Divides a text into stretches by label, such as the parts that each author wrote.
+    ///
+    /// ```
+    /// use bayt_core::Model;
+    ///
+    /// let model = Model::train([("wine and roses", "hafez"), ("patience and kings", "saadi")])?;
+    /// let text = "wine and roses\n".repeat(50) + &"patience and kings\n".repeat(50);
+    /// let stretches = model.scan(&text).stretches;
+    /// assert_eq!((stretches.len(), stretches[1].line, stretches[1].label), (2, 51, 1));
+    /// # Ok::<(), bayt_core::Error>(())
+    /// ```
+    pub fn scan(&self, text: &str) -> Scan {
+        scan(self, text)
+    }
+}
+
+fn scan(model: &Model, text: &str) -> Scan {
+    let (classifier, n_labels) = (model.classifier(), model.labels().len());
     let (mut scratch, mut sums, mut weights) = (Scratch::default(), Sums::default(), Vec::new());
     let mut blocks = cut(text, row_chars(model), text.len() * n_labels / MAX_CELLS);
     for block in &mut blocks {
-        scorer.sum(&text[block.bytes.clone()], &mut scratch, &mut sums);
+        classifier.linear.sum(&text[block.bytes.clone()], &mut scratch, &mut sums);
         // With α = 0 a label can be impossible, which would leave no path at all.
         weights.extend(sums.weights.iter().map(|weight| weight.max(-1e4)));
         (block.n_features, block.known) = (sums.n_features, sums.known);
@@ -127,11 +144,7 @@ pub(super) fn scan(model: &Model, text: &str) -> Scan {
     }
     let n_features = blocks.iter().map(|block| block.n_features).sum::<usize>();
     let together = (TOGETHER * n_features as f64 / blocks.len() as f64).max(1.0);
-    let scale = match &scorer.scaling {
-        Scaling::Fitted(fitted) => fitted.pools.scale(together as usize).usual,
-        Scaling::None | Scaling::Root(_) => 1.0 / together.sqrt(),
-    };
-    let chain = Chain::fit(&weights, scale, &scorer.log_priors);
+    let chain = Chain::fit(&weights, classifier.usual_scale(together), &classifier.log_priors);
 
     let (mut stretches, mut next, mut line) = (Vec::new(), 0, 1);
     for run in chain.path.chunk_by(|a, b| a == b) {
@@ -140,15 +153,11 @@ pub(super) fn scan(model: &Model, text: &str) -> Scan {
         let mut all = Sums::default();
         for (place, &Block { n_features, known, .. }) in places.clone().zip(&blocks[places.clone()])
         {
-            let weights = weights[place * n_labels..][..n_labels].iter().copied();
-            all.add_parts(weights, n_features, known);
+            sums.weights.copy_from_slice(&weights[place * n_labels..][..n_labels]);
+            (sums.n_features, sums.known) = (n_features, known);
+            all.add(&sums);
         }
-        let scale = match &scorer.scaling {
-            Scaling::Fitted(fitted) => fitted.pool_scale(&all),
-            _ => scorer.base_and_scale(&all).1,
-        };
-        let mut answer = Answer { sums: all, ..Answer::default() };
-        answer.score(&scorer.scaling, &scorer.log_priors, scale);
+        let answer = classifier.stretch(all);
         let bytes = first.bytes.start..last.bytes.end;
         let own = &text[bytes.clone()];
         let breaks = |part: &str| part.matches('\n').count();

@@ -2,9 +2,39 @@
 
 use multiversion::multiversion;
 
-use super::prediction::highest;
-
 const LANES: usize = 8;
+
+/// The place of the first of the highest scores.
+#[inline]
+pub(crate) fn best(scores: &[f64]) -> usize {
+    if let [first, second] = scores {
+        return usize::from(second > first);
+    }
+    let top = highest(scores);
+    scores.iter().position(|&score| score == top).unwrap_or(0)
+}
+
+#[inline(always)]
+pub(super) fn highest(scores: &[f64]) -> f64 {
+    in_lanes(scores, f64::NEG_INFINITY, |a, b| if b > a { b } else { a })
+}
+
+/// Folds in eight lanes, which do not wait for one another as a single one would for itself.
+#[inline(always)]
+pub(super) fn in_lanes(values: &[f64], neutral: f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+    let (blocks, rest) = values.as_chunks::<8>();
+    let lanes = blocks.iter().fold([neutral; 8], |lanes, block| {
+        std::array::from_fn(|lane| join(lanes[lane], block[lane]))
+    });
+    lanes.iter().chain(rest).copied().fold(neutral, join)
+}
+
+/// Each label's odds against the best. Subtracting the best first keeps long texts from
+/// underflowing, and the test for equality makes labels that are all impossible a tie.
+pub(crate) fn odds(scores: &[f64]) -> impl Iterator<Item = f64> {
+    let top = highest(scores);
+    scores.iter().map(move |&score| if score == top { 1.0 } else { (score - top).exp() })
+}
 
 /// The probability of each score.
 pub(super) fn probabilities(scores: &[f64]) -> Vec<f64> {
@@ -78,12 +108,12 @@ mod tests {
         fn it_is_the_plain_softmax(scores in prop::collection::vec(prop_oneof![
             -800.0..0.0, -5.0..5.0, Just(f64::NEG_INFINITY),
         ], 2..200)) {
-            let odds = Vec::from_iter(super::super::odds(&scores));
+            let odds = Vec::from_iter(super::odds(&scores));
             let (total, found) = (odds.iter().sum::<f64>(), probabilities(&scores));
             for (found, odds) in found.iter().zip(odds) {
                 prop_assert!((found - odds / total).abs() <= 1e-14 * found + 1e-322);
             }
-            prop_assert_eq!(found[super::super::best(&scores)], 1.0 / total_odds(&scores, None));
+            prop_assert_eq!(found[best(&scores)], 1.0 / total_odds(&scores, None));
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Model;
+use super::model::Model;
+use super::ranking::Ranking;
+use super::version1;
 use crate::format::Content;
 use crate::format::records::records;
-use crate::format::v1::{Tuned, Word};
+use crate::format::v1::Word;
 use crate::settings::Preset;
 use crate::text::Family;
 
@@ -18,8 +20,14 @@ pub struct Summary {
     /// Its settings, and what self-tuning chose, as names and values for people to read.
     pub settings: Vec<(&'static str, String)>,
     /// The share of texts like its training rows, but from new groups, that it can be expected to
-    /// get right. It errs low. `None` for `classic`, and where too little could be held out.
+    /// get right. `None` for `classic`, and where too little could be held out to say.
     pub expected_accuracy: Option<f64>,
+    /// How far to trust that figure, and what to compare it with. Models from before format
+    /// version 3 have the figure alone.
+    pub estimate: Option<Estimate>,
+    /// The labels that no held-out row was given, though some had them. New texts will hardly get
+    /// them either.
+    pub labels_never_given: Vec<String>,
     /// The labels that have a single work, so that none could be held out whole. What is the
     /// author's there and what is the book's is unknown, and probabilities are kept modest.
     pub untested_labels: Vec<String>,
@@ -31,6 +39,20 @@ pub struct Summary {
     pub n_weights: usize,
     /// Each label, in sorted order.
     pub labels: Vec<LabelSummary>,
+}
+
+/// What goes with the [expected accuracy](Summary::expected_accuracy).
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// Its 95% interval, which allows for the rows of one work being alike.
+    pub interval: [f64; 2],
+    /// The accuracy of always giving the commonest label.
+    pub baseline: f64,
+    /// The mean length of the texts that it is for, in words and marks.
+    pub n_words: u64,
+    /// Whether it is for whole works, rather than single rows of a group.
+    pub whole_works: bool,
 }
 
 /// One label's part of a [`Summary`].
@@ -58,10 +80,21 @@ pub struct TellingWord {
     pub score: f64,
 }
 
-pub(super) fn summarize(model: &Model, top: usize) -> Summary {
+impl Model {
+    /// The settings, the sizes, and each label's `top` most telling words. A self-tuned model
+    /// stores up to 100 for each label.
+    pub fn summary(&self, top: usize) -> Summary {
+        summarize(self, top)
+    }
+}
+
+fn summarize(model: &Model, top: usize) -> Summary {
     let (file, header) = (&model.file, &model.file.header);
     let mut settings = model.settings().describe();
-    let (mut expected_accuracy, mut untested_labels) = (None, Vec::new());
+    let report =
+        if let Content::Tuned(tuned) = &header.content { Some(&tuned.report) } else { None };
+    let names =
+        |labels: &[usize]| Vec::from_iter(labels.iter().map(|&at| header.labels[at].name.clone()));
     let public = |words: &Vec<Word>| {
         let word = |Word { word, score }: &Word| TellingWord { word: word.clone(), score: *score };
         Vec::from_iter(words.iter().take(top).map(word))
@@ -81,17 +114,17 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
         }
         Content::Tuned(tuned) => {
             let report = &tuned.report;
-            settings.push(("feature families", list(&tuned.features.families)));
+            settings.push((
+                "feature families",
+                Vec::from_iter(tuned.features.families.iter().map(Family::to_string)).join(", "),
+            ));
             let choice =
                 |&name| Some((name, report.plan.iter().find(|(own, _)| own == name)?.1.clone()));
             settings.extend(CHOICES.iter().filter_map(choice));
-            expected_accuracy = report.expected_accuracy;
-            untested_labels
-                .extend(report.untested.iter().map(|&at| header.labels[at].name.clone()));
             report.words.iter().map(public).collect()
         }
         Content::Tuned1(tuned) => {
-            settings.extend(describe(tuned));
+            settings.extend(version1::describe(tuned));
             tuned.words.iter().map(public).collect()
         }
     };
@@ -104,8 +137,15 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
     Summary {
         preset: model.settings().preset,
         settings,
-        expected_accuracy,
-        untested_labels,
+        expected_accuracy: report.and_then(|report| report.expected_accuracy),
+        estimate: report.and_then(|report| report.estimate.as_ref()).map(|own| Estimate {
+            interval: own.interval,
+            baseline: own.baseline,
+            n_words: own.n_words,
+            whole_works: own.whole_works,
+        }),
+        labels_never_given: report.map_or(Vec::new(), |report| names(&report.never_given)),
+        untested_labels: report.map_or(Vec::new(), |report| names(&report.untested)),
         n_rows: header.rows(),
         n_features: header.n_features,
         n_weights: header.n_weights,
@@ -114,63 +154,14 @@ pub(super) fn summarize(model: &Model, top: usize) -> Summary {
 }
 
 /// The names of the choices that a model's report may list.
-pub(crate) const CHOICES: [&str; 6] =
-    ["passages", "works", "held out", "rare features", "regression", "shared passages"];
-
-fn list(families: &[Family]) -> String {
-    Vec::from_iter(families.iter().map(Family::to_string)).join(", ")
-}
-
-/// What the self-tuning of format 1 chose, as names and values.
-fn describe(tuned: &Tuned) -> Vec<(&'static str, String)> {
-    let families = list(&tuned.families);
-    vec![
-        (
-            "feature families",
-            if tuned.repeats { "the most frequent words".into() } else { families },
-        ),
-        ("discriminative correction", if tuned.corrected { "yes" } else { "no" }.into()),
-        ("held-out rows right", format!("{} of {}", tuned.right, tuned.tested)),
-        ("correlation within a group", tuned.pooling.correlation.to_string()),
-    ]
-}
-
-/// Ranks words, each known by some handle `W`, for every label at once.
-pub(crate) struct Ranking<W> {
-    /// Each label's share of all tokens.
-    shares: Vec<f64>,
-    candidates: Vec<Vec<(f64, W)>>,
-}
-
-impl<W: Copy> Ranking<W> {
-    pub fn new(tokens: impl Iterator<Item = u64> + Clone) -> Self {
-        let total = tokens.clone().sum::<u64>().max(1) as f64;
-        let shares: Vec<f64> = tokens.map(|tokens| tokens as f64 / total).collect();
-        Self { candidates: vec![Vec::new(); shares.len()], shares }
-    }
-
-    pub fn offer(&mut self, word: W, counts: impl Iterator<Item = (usize, u32)> + Clone) {
-        let total: f64 = counts.clone().map(|(_, count)| f64::from(count)).sum();
-        let term =
-            |seen: f64, expected: f64| if seen > 0.0 { seen * (seen / expected).ln() } else { 0.0 };
-        for (label, count) in counts.filter(|&(_, count)| count > 1) {
-            let (count, expected) = (f64::from(count), total * self.shares[label]);
-            if count > expected {
-                let g2 = 2.0 * (term(count, expected) + term(total - count, total - expected));
-                self.candidates[label].push((g2.max(0.0).sqrt(), word));
-            }
-        }
-    }
-
-    /// Each label's `top` words among those that `spell` knows.
-    pub fn finish(self, top: usize, spell: impl Fn(W) -> Option<String>) -> Vec<Vec<Word>> {
-        let best = |mut candidates: Vec<(f64, W)>| {
-            candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let spelled = candidates.into_iter().filter_map(|(score, word)| {
-                Some(Word { word: spell(word)?, score: (score * 1e3).round() / 1e3 })
-            });
-            spelled.take(top).collect()
-        };
-        self.candidates.into_iter().map(best).collect()
-    }
-}
+pub(crate) const CHOICES: [&str; 9] = [
+    "passages",
+    "works",
+    "held out",
+    "recipe",
+    "rare features",
+    "regression",
+    "copies",
+    "outvoted",
+    "shared passages",
+];

@@ -149,16 +149,6 @@ impl Document {
         key::scramble(self.hashes.iter().copied().fold(0, key::step))
     }
 
-    /// MinHashes of its runs of a dozen words, which two passages hardly share unless one copies the
-    /// other. For one too short to have such a run, they all stand for the whole.
-    pub fn sketch(&self) -> [u32; 4] {
-        let hashes = key::runs_of(&self.hashes, self.hashes.len().clamp(1, 12)).map(key::scramble);
-        let lowest = hashes.fold([u64::MAX; 4], |lowest, hash| {
-            std::array::from_fn(|at| lowest[at].min(hash.rotate_left(16 * at as u32)))
-        });
-        lowest.map(|hash| hash as u32)
-    }
-
     /// How many characters the normalised words have, with a space after each.
     pub fn size(&self) -> usize {
         self.chars.len() + self.words.len()

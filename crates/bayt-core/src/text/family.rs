@@ -34,6 +34,11 @@ pub(crate) enum Family {
     Placed,
     /// A word, with the text's length and whether it has an echo: its form of verse.
     Formed,
+    /// A word, when a passage has it for the second time, the third and so on up to this many. A
+    /// text dwells on its subject.
+    Repeated(usize),
+    /// A word among the first so many, where a text often states its subject.
+    Leading(usize),
     /// Runs of 1, 3 and so on up to this many symbols of the text's
     /// [outline](super::typography::Outline).
     Typography(usize),
@@ -100,6 +105,8 @@ impl Family {
             Self::Placed => (10, 1),
             Self::Formed => (11, 1),
             Self::Typography(n) => (12, n),
+            Self::Repeated(n) => (13, n),
+            Self::Leading(n) => (14, n),
         }
     }
 
@@ -114,7 +121,12 @@ impl Family {
 
     pub(super) fn needs(self) -> Needs {
         match self {
-            Self::Words(_) | Self::Pairs(_) | Self::Placed | Self::Typography(_) => Needs::Words,
+            Self::Words(_)
+            | Self::Pairs(_)
+            | Self::Placed
+            | Self::Repeated(_)
+            | Self::Leading(_)
+            | Self::Typography(_) => Needs::Words,
             Self::Chars(_)
             | Self::Letters(_)
             | Self::Opening(_)
@@ -205,6 +217,18 @@ impl Family {
                     document.word_hashes().iter().map(|&hash| key(step(form, hash))).zip(places),
                 );
             }
+            Self::Repeated(most) => {
+                let words = document.word_hashes();
+                let seen =
+                    words.iter().enumerate().zip(places).filter_map(|((at, &hash), place)| {
+                        let before = words[..at].iter().filter(|&&other| other == hash).count();
+                        (1..most).contains(&before).then(|| (key(step(before as u64, hash)), place))
+                    });
+                sink.take(seen);
+            }
+            Self::Leading(n) => {
+                sink.take(document.word_hashes().iter().take(n).map(|&hash| key(hash)).zip(places));
+            }
             Self::Typography(longest) => {
                 for n in (1..=longest).step_by(2) {
                     let runs = document.outline.hashes.runs(n).enumerate();
@@ -238,6 +262,8 @@ impl fmt::Display for Family {
             Self::Echo => write!(f, "echo"),
             Self::Placed => write!(f, "words by place"),
             Self::Formed => write!(f, "words by form"),
+            Self::Repeated(_) => write!(f, "repeated words"),
+            Self::Leading(_) => write!(f, "leading words"),
             Self::Typography(_) => write!(f, "typography"),
         }
     }

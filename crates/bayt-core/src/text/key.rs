@@ -73,17 +73,6 @@ pub(super) fn hash(chars: &[char], mut also: impl FnMut(u64)) -> u64 {
     }))
 }
 
-/// The polynomial hash of each run of `n` symbols, each from the one before.
-pub(super) fn runs_of(symbols: &[u64], n: usize) -> impl Iterator<Item = u64> {
-    let (shift, mut hash) = (BASE.wrapping_pow(n as u32), 0);
-    let leaving = std::iter::repeat_n(&0, n).chain(symbols);
-    let hashes = symbols.iter().zip(leaving).map(move |(&new, old)| {
-        hash = step(hash, new).wrapping_sub(old.wrapping_mul(shift));
-        hash
-    });
-    hashes.enumerate().filter(move |&(at, _)| at + 1 >= n).map(|(_, hash)| hash)
-}
-
 /// The polynomial hash of every prefix of a sequence, which gives any run's hash in one multiply.
 #[derive(Default)]
 pub(super) struct Rolling {
@@ -152,8 +141,7 @@ mod tests {
             rolling.renew(None, symbols.len());
             symbols.iter().for_each(|&symbol| rolling.push(symbol));
             let plain = symbols.windows(n).map(|run| run.iter().copied().fold(0, step));
-            prop_assert!(rolling.runs(n).eq(plain.clone()));
-            prop_assert!(runs_of(&symbols, n).eq(plain));
+            prop_assert!(rolling.runs(n).eq(plain));
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 
 /// The flag by which another thread ends the training.
 #[derive(Default)]
-struct Stop(Arc<AtomicBool>);
+pub(crate) struct Stop(Arc<AtomicBool>);
 
 impl Stop {
     fn check(&self) -> Result<()> {

@@ -209,7 +209,10 @@ impl Trainer {
                 classic::check_features(&file, &settings)?;
                 Model::new(file)
             }
-            Gathered::Tuned(shard) => tune::tune(&settings, labels, shard.finish(&new)?, &stop),
+            Gathered::Tuned(mut shard) => {
+                let (sample, overflow) = shard.finish(&new)?;
+                tune::tune(&settings, labels, sample, overflow, &stop)
+            }
         }
     }
 
@@ -223,7 +226,7 @@ impl Trainer {
         let Self { settings, labels, gathered, .. } = self;
         let file = match gathered {
             Gathered::Classic(counter) => classic::seal(settings.clone(), labels, counter, &new),
-            Gathered::Tuned(shard) => shard.finish(&new)?.seal(settings.clone(), labels),
+            Gathered::Tuned(shard) => shard.seal(settings.clone(), labels, &new),
         };
         Ok(Counts { file: file?, settings })
     }

@@ -65,8 +65,8 @@ fn other_kinds_of_file_are_not_models() {
 #[test]
 fn a_newer_file_names_its_version() {
     let mut file = small(&Settings::classic());
-    file[8] = 3;
-    assert!(matches!(error(&file), Error::TooNew(3)));
+    file[8] = 4;
+    assert!(matches!(error(&file), Error::TooNew(4)));
 }
 
 #[test]

@@ -4,12 +4,14 @@ use bayt_core::{Model, Priors, Settings};
 
 use crate::support::*;
 
-/// Fails unless the model is calibrated, and promises at most two points too much or ten too few.
+/// Fails unless the model is calibrated, and its accuracy lies in the interval that it gave. The
+/// margin is for the test rows' own luck, and for the rows that the folds lacked.
 #[track_caller]
 fn assert_keeps_its_promise(model: &Model, test: &[Row], error: f64) {
-    let (marks, promised) = (Marks::of(model, test), model.summary(0).expected_accuracy.unwrap());
-    let kept = (-0.1..=0.02).contains(&(promised - marks.accuracy));
-    assert!(kept, "{model:?} promised {promised:.3}: {marks:.3?}");
+    let (marks, [low, high]) =
+        (Marks::of(model, test), model.summary(0).estimate.unwrap().interval);
+    let kept = (low - 0.02..=high + 0.04).contains(&marks.accuracy);
+    assert!(kept, "{model:?} promised {low:.3} to {high:.3}: {marks:.3?}");
     marks.assert(0.0, error);
 }
 
@@ -109,15 +111,46 @@ fn the_promise_counts_the_priors() {
     );
     let given = Priors::Given([("l0".into(), 0.99), ("l1".into(), 0.01)].into());
     let model = train(&Settings::auto().priors(given), &rows(0, 600, 2, 15));
-    let accuracy = Marks::of(&model, &rows(1, 3000, 2, 15)).accuracy;
-    assert!(model.summary(0).expected_accuracy.is_none_or(|promised| promised <= accuracy + 0.02));
+    let promised = model.summary(0).expected_accuracy.unwrap();
+    assert_close(&[promised], &[Marks::of(&model, &rows(1, 3000, 2, 15)).accuracy], 0.06);
 }
 
 #[test]
 fn the_promise_counts_labels_of_one_row() {
-    let tailed =
-        |seed| [rows(seed, 300, 3, 50), rows(seed + 2, 300, 300, 50).split_off(3)].concat();
+    let tailed = |seed| [rows(seed, 600, 3, 50), rows(seed + 2, 60, 60, 50).split_off(3)].concat();
     let model = train(&Settings::auto(), &tailed(0));
-    let accuracy = Marks::of(&model, &[1, 5, 9].map(tailed).concat()).accuracy;
-    assert!(model.summary(0).expected_accuracy.is_none_or(|promised| promised <= accuracy + 0.02));
+    assert_keeps_its_promise(&model, &[1, 5, 9].map(tailed).concat(), 0.08);
+    assert!(model.summary(0).expected_accuracy.unwrap() < 600.0 / 657.0);
+}
+
+#[test]
+fn too_few_rows_or_works_give_no_figure() {
+    let few = [
+        rows(0, 20, 2, 15),
+        Works::new(0..2, 0..3, 1, 3000).rows,
+        Works::new(0..20, 0..1, 1, 3000).rows,
+    ];
+    for rows in few {
+        let summary = train(&Settings::auto(), &rows).summary(0);
+        assert_eq!((summary.expected_accuracy, summary.estimate), (None, None));
+    }
+}
+
+#[test]
+fn the_estimate_says_what_it_is_for() {
+    let of_lines = poems().train(&Settings::auto()).summary(0).estimate.unwrap();
+    assert!(!of_lines.whole_works && of_lines.n_words == 8);
+    assert_close(&[of_lines.baseline], &[1.0 / 3.0], 1e-9);
+    let essays = Works::new(0..3, 0..20, 1, 1000).train(&Settings::auto());
+    let of_essays = essays.summary(0).estimate.unwrap();
+    assert!(of_essays.whole_works && of_essays.n_words == 1000);
+}
+
+#[test]
+fn a_rare_label_that_nothing_marks_is_named() {
+    let mut rows = rows(0, 900, 1, 0);
+    rows[..30].iter_mut().for_each(|(_, label)| *label = "rare".into());
+    assert_eq!(train(&Settings::auto(), &rows).summary(0).labels_never_given, ["rare"]);
+    let uniform = train(&Settings::auto().priors(Priors::Uniform), &rows);
+    assert!(uniform.summary(0).labels_never_given.is_empty());
 }

@@ -1,12 +1,14 @@
 //! Tests of the public API, a module to a topic.
 
 mod authors;
+mod copies;
 mod corpora;
 mod degenerate;
 mod explanations;
 mod files;
 mod held_out;
 mod merging;
+mod messy;
 mod mutation;
 mod pools;
 mod released;

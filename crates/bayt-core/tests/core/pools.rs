@@ -72,3 +72,28 @@ fn a_pool_refuses_another_models_prediction() {
     let [one, other] = [0, 1].map(|seed| train(&Settings::classic(), &rows(seed, 9, 3, 50)));
     one.pool().add(&other.predict("w1"));
 }
+
+#[test]
+fn a_model_of_lines_gives_a_poem_the_answer_of_its_lines() {
+    let model = Works::new(0..3, 0..50, 12, 8).train(&Settings::auto());
+    let lines = Vec::from_iter(new_works(3, 12, 8).into_iter().map(|(line, _)| line).take(6));
+    for lines in [&lines[..], &lines[..1], &[lines[0].clone(), "ξένος".into(), String::new()]]
+    {
+        let pooled = verdict(&model, lines);
+        for poem in [lines.join("\n"), lines.join("\r\n") + "\r\n"] {
+            let whole = model.predict(&poem);
+            assert_eq!(
+                (whole.scores(), whole.typicality()),
+                (pooled.scores(), pooled.typicality())
+            );
+            assert_explained(&model, &poem);
+        }
+    }
+}
+
+#[test]
+fn line_breaks_mean_nothing_to_a_model_of_prose() {
+    let model = Works::new(0..2, 0..2, 1, 2000).train(&Settings::auto());
+    let text = text(0, 900, 200);
+    assert_eq!(model.predict(&text.replace("a ", "a\n")).scores(), model.predict(&text).scores());
+}

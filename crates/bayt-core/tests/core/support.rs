@@ -247,9 +247,9 @@ pub fn take_apart(file: &[u8]) -> (Value, Vec<u8>) {
 
 /// A file with the right lengths and checksum, whatever it holds.
 pub fn put_together(header: &[u8], body: &[u8]) -> Vec<u8> {
-    let is_version_2 = header.windows(12).any(|key| key == b"\"normalizer\"");
+    let is_self_tuned = header.windows(12).any(|key| key == b"\"normalizer\"");
     let mut file = b"\x89BAYT\r\n\x1a".to_vec();
-    file.extend((1 + u32::from(is_version_2)).to_le_bytes());
+    file.extend((1 + 2 * u32::from(is_self_tuned)).to_le_bytes());
     file.extend((header.len() as u32).to_le_bytes());
     file.extend((body.len() as u64).to_le_bytes());
     file.extend([header, body].concat());

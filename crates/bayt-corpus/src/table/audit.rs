@@ -4,17 +4,19 @@
 
 use std::cmp::Reverse;
 
-use bayt_core::fingerprint;
+use bayt_core::{fingerprint, near_copies};
 use hashbrown::HashSet;
 use polars::prelude::{IntoGroupsType, UInt64Chunked};
 use rayon::prelude::*;
 
-use crate::{Conflict, FileAudit, LabelCount, Overlap, Table};
+use crate::{Conflict, FileAudit, LabelCount, NearCopy, Overlap, Table};
 
 const SHARED_EXAMPLES: usize = 3;
+/// An example of a near-copy may be a novel, so only so many of its characters are given.
+const EXAMPLE_CHARS: usize = 200;
 
 impl Table {
-    /// Counts rows and labels, and finds repeated texts and conflicting labels.
+    /// Counts rows and labels, and finds repeated texts, near-copies and conflicting labels.
     pub fn audit(&self) -> FileAudit {
         let texts = self.texts();
         let groups =
@@ -27,7 +29,18 @@ impl Table {
         let conflicts = repeated.iter().filter_map(|rows| {
             self.conflict(texts[rows[0] as usize], rows.iter().map(|&row| row as usize))
         });
+        let mut is_repeat = vec![false; texts.len()];
+        repeated.iter().flat_map(|rows| &rows[1..]).for_each(|&row| is_repeat[row as usize] = true);
+        let originals = near_copies(&texts).into_iter().zip(0..);
+        let near =
+            Vec::from_iter(originals.filter(|&(original, row)| original != row && !is_repeat[row]));
+        let example = |&(original, row): &(usize, usize)| NearCopy {
+            texts: [original, row].map(|row| texts[row].chars().take(EXAMPLE_CHARS).collect()),
+            lines: [original, row].map(|row| self.lines()[row]),
+        };
         FileAudit {
+            near_copies: near.len() as u64,
+            near_copy_examples: near.iter().take(SHARED_EXAMPLES).map(example).collect(),
             file: self.name.clone(),
             rows: self.len() as u64,
             labels: self.balance(),
@@ -40,10 +53,14 @@ impl Table {
 
     /// The rows whose text `other` has.
     pub fn overlap(&self, other: &Self) -> Overlap {
-        let rows = self.texts().into_iter().zip(self.seen_in(other));
-        let shared: Vec<_> = rows.filter_map(|(text, seen)| seen.then_some(text)).collect();
-        let examples = shared.iter().take(SHARED_EXAMPLES).map(|&text| text.to_owned()).collect();
-        Overlap { shared_rows: shared.len() as u64, examples }
+        let (texts, seen) = (self.texts(), self.seen_in(other));
+        let shared: Vec<_> = texts.iter().zip(&seen).filter(|(_, seen)| **seen).collect();
+        let examples = shared.iter().take(SHARED_EXAMPLES).map(|own| own.0.to_string()).collect();
+        let sets = near_copies(&[other.texts(), texts.clone()].concat());
+        let (theirs, ours) = sets.split_at(other.len());
+        let theirs: HashSet<_> = theirs.iter().collect();
+        let near = ours.iter().zip(&seen).filter(|&(set, &seen)| !seen && theirs.contains(set));
+        Overlap { shared_rows: shared.len() as u64, examples, near_copies: near.count() as u64 }
     }
 
     /// For each row, whether `other` has its text.

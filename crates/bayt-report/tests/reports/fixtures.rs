@@ -38,7 +38,7 @@ pub fn evaluate(labels: &[&str]) -> EvaluateReport {
 /// Six rows of `name`, and three rare ones of which the last looks like those.
 pub fn cv(name: &str, folds: usize) -> CvReport<'_> {
     let common = ["a a1", "a a2", "a a3", "a a4", "a a5", "a a6"].map(|text| (text, name));
-    let rows = common.into_iter().chain([("b c", "rare"), ("b c a", "rare"), ("a d", "rare")]);
+    let rows = common.into_iter().chain([("b c", "rare"), ("b e a", "rare"), ("a d", "rare")]);
     let validator = CrossValidator::new(Settings::classic()).folds(folds);
     CvReport {
         data: name.into(),
@@ -74,6 +74,11 @@ pub fn audit(name: &str) -> AuditReport {
         rows: 8,
         labels: vec![LabelCount { label: name.into(), rows: 6 }],
         repeated_rows: 1,
+        near_copies: 1,
+        near_copy_examples: vec![bayt_report::NearCopy {
+            texts: [name.into(), name.into()],
+            lines: [3, 4],
+        }],
         conflicts: vec![Conflict {
             text: name.into(),
             labels: vec![name.into()],
@@ -82,7 +87,7 @@ pub fn audit(name: &str) -> AuditReport {
         ..FileAudit::default()
     };
     let other = FileAudit { file: "test.csv".into(), rows: 4, ..FileAudit::default() };
-    let overlap = Overlap { shared_rows: 3, examples: vec![name.into()] };
+    let overlap = Overlap { shared_rows: 3, examples: vec![name.into()], near_copies: 1 };
     let place = bayt_report::Place {
         file: name.into(),
         line: 2,

@@ -1,147 +1,111 @@
-//! The `auto` and `style` presets: Naive Bayes that tunes itself. The stages, each a type:
+//! The `auto` and `style` presets: Naive Bayes that tunes itself.
 //!
-//! 1. A [`Shard`] cuts the rows into passages, which make up [`works`] once
-//!    [prepared](prepare).
-//! 2. A [`Plan`] makes every choice that depends on how much data there is.
-//! 3. Each [`Fold`] trains a [`Learner`] without some works of every label.
-//! 4. A [`Stack`] weighs the learners' [`signals`] on those works, and makes a [`Table`] of each.
-//! 5. The tables score [`probes`] of many lengths, which after a [`transfer`] give the
-//!    [`Calibration`].
-//! 6. A learner of all the works, with that stack and that calibration, is the model.
+//! Each stage is a folder that uses only those before it:
+//!
+//! 1. [`sample`] goes from rows to works, and holds some out.
+//! 2. [`learn`] goes from works to a table of weights.
+//! 3. [`calibrate`] goes from a table's scores on held-out works to how sure to be.
+//!
+//! A [`Plan`] makes the choices that depend on how much data there is. The model is a table of all
+//! the works, weighted and calibrated as the folds' tables were. Nothing is added to its scores
+//! that the folds' did not have when they were measured.
 
-mod calibration;
-mod evidence;
-mod fold;
-mod learner;
+mod calibrate;
+mod families;
+mod learn;
 mod newton;
 mod plan;
-mod prepare;
-mod priors;
-mod probes;
-mod regression;
 mod report;
-mod sgd;
-mod shard;
-mod signals;
-mod stack;
-mod table;
-mod telling;
-mod transfer;
-mod typicality;
-mod works;
+mod rounds;
+mod sample;
+mod trial;
 
-use calibration::Calibration;
-use fold::Fold;
-use learner::Learner;
+use calibrate::{Calibration, Labels};
+use learn::{Lesson, Table, telling};
 use plan::Plan;
-use probes::Probe;
-use shard::Sample;
-pub(super) use shard::Shard;
-use stack::Stack;
-use table::Table;
-use transfer::Leads;
+use rounds::Rounds;
+pub(super) use sample::Shard;
+use sample::{Deal, Sample, works};
 
 use super::Stop;
-use crate::error::{Error, Result};
-use crate::format::Label;
-use crate::format::v2::Report;
+use super::count::Tally;
+use crate::error::Result;
+use crate::format::v3::{Report, Tuned};
+use crate::format::{Content, File, Header, Label};
 use crate::parallel;
 use crate::predict::Model;
 use crate::settings::Settings;
-use crate::text::Extractor;
-
-/// What every stage may read.
-struct Job<'a> {
-    settings: &'a Settings,
-    labels: Vec<Label>,
-    sample: &'a Sample,
-    /// How many works each label has.
-    n_works: Vec<f64>,
-    /// The labels that have only one, in order.
-    untested: Vec<usize>,
-    plan: Plan,
-    extractor: Extractor,
-    stop: &'a Stop,
-}
-
-impl Job<'_> {
-    fn is_untested(&self, label: usize) -> bool {
-        self.untested.binary_search(&label).is_ok()
-    }
-}
 
 pub(super) fn tune(
     settings: &Settings,
-    labels: Vec<Label>,
+    mut labels: Vec<Label>,
     mut sample: Sample,
+    mut overflow: Tally,
     stop: &Stop,
 ) -> Result<Model> {
-    let (n_labels, overflow) = (labels.len(), std::mem::take(&mut sample.overflow));
-    let prepared = prepare::prepare(&mut sample, n_labels);
-    let mut works = works::of(&sample);
-    let plan = Plan::new(settings, &works, n_labels, overflow.n_cells());
-    let mut n_works = vec![0.0; n_labels];
-    for work in &mut works {
-        work.passages = &work.passages[..work.passages.len().min(plan.work_passages)];
-        n_works[work.label()] += work.weight();
-    }
-    n_works.iter_mut().for_each(|n| *n = f64::max(*n, 1.0));
-    let (dealt, untested) = works::deal(&works, n_labels, plan.n_parts);
-    let extractor = Extractor::passages(&plan.families);
-    let mut job =
-        Job { settings, labels, sample: &sample, n_works, untested, plan, extractor, stop };
+    let n_labels = labels.len();
+    let prepared = sample::prepare(&mut sample, n_labels);
+    let (sample, mut works) = (&sample, works::of(&sample));
+    plan::cap(&mut works, n_labels);
+    let plan = Plan::new(settings, sample, &works, n_labels, overflow.n_cells());
+    let n_works = works::count_by_label(&works, n_labels);
+    let n_works = &Vec::from_iter(n_works.into_iter().map(|n| n.max(1) as f64));
+    let deal = Deal::new(&works, n_labels, plan.n_parts);
 
-    let (whole, folds) = parallel::join(
-        || job.plan.refit.then(|| Learner::fit(&job, &works)).transpose(),
-        || parallel::map(0..job.plan.n_folds, |number| Fold::new(&job, &dealt, number)),
-    );
-    let (whole, folds) = (whole?, folds.into_iter().collect::<Result<Vec<_>>>()?);
-    let stack = Stack::fit(&job, &folds);
-    let mut probes = Vec::new();
-    for fold in &folds {
-        probes.extend(probe(&job, fold, &stack, whole.as_ref())?);
-    }
-    let leads = Leads::new(&probes, n_labels);
-    leads.to_new_works(&job, &mut probes);
-    let expected_accuracy = report::expected_accuracy(&job, &probes, &leads);
-    // A text with nothing known gets the prior, whatever the calibration.
-    probes.retain(|probe| probe.sums.known > 0);
-    leads.to_all_works(&job, &mut probes);
-    let calibration = Calibration::fit(&job, &probes, stack.shrinkage);
-    drop(probes);
+    let lessons = plan.recipes.iter().map(|recipe| Lesson::new(recipe, sample, n_works, stop));
+    let lesson = &trial::best(lessons.collect(), &works, plan.n_parts)?;
+    let recipe = lesson.recipe;
+    overflow.retain(|key, _| plan.use_overflow && key.family() < recipe.families.len());
+    let rounds = Rounds::fit(lesson, &plan, &deal, &works, overflow)?;
 
-    let first = folds.into_iter().next().map(|fold| (fold.learner, fold.held_out));
-    let (learner, missing) =
-        whole.map(|whole| (whole, Vec::new())).or(first).ok_or(Error::NoRows)?;
-    let learner = learner.complete(&job, &missing, &works, overflow)?;
+    let (probes, growth) = rounds.measure()?;
+    let n_rows = Vec::from_iter(labels.iter().map(|label| label.rows as f64));
+    let n_given = if plan.use_overflow { &n_rows } else { &prepared.n_given };
+    let about = Labels {
+        priors: &settings.priors,
+        n_given: n_given.iter().map(|n| n.max(1.0)).collect(),
+        n_rows,
+        n_works,
+        untested: &deal.untested,
+        n_parts: plan.n_parts,
+        many_small_works: plan.many_small_works,
+    };
+    let calibration = Calibration::fit(&about, probes, growth);
+
+    let (learner, stack) = rounds.finish(&works)?;
     let tokens = learner.tally.tokens(n_labels, |key| key.family() == 0);
-    job.labels.iter_mut().zip(tokens).for_each(|(label, tokens)| label.tokens = tokens);
-    let (table, words) =
-        parallel::join(|| Table::new(&job, &learner, &stack), || telling::words(&job, &learner));
+    labels.iter_mut().zip(&tokens).for_each(|(label, tokens)| label.tokens = *tokens);
+    let (table, words) = parallel::join(
+        || Table::new(&learner, &stack),
+        || telling::words(lesson, &learner, &tokens),
+    );
     drop(learner);
-    let mut table = table?;
-    table.per_known.iter_mut().zip(leads.allowances(&job)).for_each(|(own, more)| *own += more);
-    let plan = report::choices(&job, &works, &prepared, &stack);
-    table.into_model(
-        &job,
-        calibration,
-        Report { plan, expected_accuracy, untested: job.untested.clone(), words },
-    )
-}
+    let Table { stored, gain, per_known } = table?;
 
-/// A fold's probes, as familiar as they would be to the learner of all the works.
-fn probe(job: &Job, fold: &Fold, stack: &Stack, whole: Option<&Learner>) -> Result<Vec<Probe>> {
-    job.stop.check()?;
-    let n_labels = job.labels.len();
-    let words = Vec::from_iter((0..n_labels).map(|_| Vec::new()));
-    let report = Report { plan: Vec::new(), expected_accuracy: None, untested: Vec::new(), words };
-    let model = Table::new(job, &fold.learner, stack)?.into_model(
-        job,
-        Calibration::blank(n_labels),
-        report,
-    )?;
-    let mut probes = probes::probe(job, &model, fold);
-    let factor = whole.map_or(1.0, |whole| whole.novelty / fold.learner.novelty);
-    probes.iter_mut().for_each(|probe| transfer::scale_unknown(&mut probe.sums, factor));
-    Ok(probes)
+    let Calibration { priors, text_biases, texts, pools, ceilings, accuracy, never_given } =
+        calibration;
+    let (expected_accuracy, estimate) = accuracy.unzip();
+    let untested = (0..n_labels).filter(|&label| deal.untested[label]).collect();
+    let choices = report::choices(&plan, recipe, sample, &works, &prepared, &stack);
+    let content = Content::Tuned(Box::new(Tuned {
+        features: families::stored(recipe.families.clone()),
+        index_bytes: stored.index.bytes.len(),
+        passage_chars: sample.size() / sample.passages.len().max(1),
+        gain,
+        lines: plan.lines,
+        priors,
+        text_biases,
+        per_known,
+        texts,
+        pools,
+        offsets: Vec::new(),
+        ceilings,
+        report: Report { plan: choices, expected_accuracy, estimate, untested, never_given, words },
+    }));
+    let (settings, n_features, n_weights) =
+        (settings.clone().into_stored(), stored.n_features, stored.n_weights);
+    Model::new(File::new(
+        Header { settings, labels, n_features, n_weights, content },
+        &stored.parts(),
+    )?)
 }

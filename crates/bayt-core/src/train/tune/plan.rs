@@ -4,121 +4,48 @@
 
 use std::ops::Range;
 
-use super::sgd::Sgd;
-use super::works::{Work, count_by_label};
-use crate::format::v2::Features;
+use super::families;
+use super::learn::{Recipe, RegressionRecipe, Sgd};
+use super::sample::works::count_by_label;
+use super::sample::{MAX_FOLDS, PROSE_WORDS, Sample, Work};
+use crate::predict::LinearModel;
 use crate::settings::{Preset, Settings};
-use crate::text::Family::{self, *};
-use crate::text::{NORMALIZER, PASSAGE};
 
 /// How one corpus is learned.
 pub(super) struct Plan {
-    pub families: Vec<Family>,
-    /// The most passages to learn from one work.
-    pub work_passages: usize,
-    /// Whether the counts of passages that the sample had no room for are used. They are not where
-    /// works are capped, as they would undo the cap.
+    /// The ways to learn that are worth a trial. The first is taken unless another does better.
+    pub recipes: Vec<Recipe>,
+    /// Whether the rows are single lines.
+    pub lines: bool,
+    /// Whether the counts of passages that the sample had no room for are used. They are only where
+    /// each is a work of its own, since no fold could hold out the rest of a work.
     pub use_overflow: bool,
-    /// Whether a feature must turn up in the works of other labels too, to count in full. In prose
-    /// that removes names and subjects. In short rows, a word that keeps to one label is the point.
-    pub steady_across_labels: bool,
-    /// Features seen fewer times than this are dropped.
-    pub min_count: u64,
-    pub max_features: usize,
-    /// Whether those kept are the most frequent, rather than the most telling.
-    pub by_frequency: bool,
     /// Each label's works are dealt into `n_parts`, and the first `n_folds` are held out in turn.
     pub n_parts: usize,
     pub n_folds: usize,
     /// Whether the regression is trained once more on everything, or the first fold's serves.
     pub refit: bool,
-    pub regression: RegressionPlan,
     /// The most held-out passages of one fold to fit the stack to, and to make probes from.
     pub n_stacked: usize,
     pub n_probed: usize,
     /// Whether the stack is fitted to labels with one work too, whose passages flatter its subject.
     pub stack_untested: bool,
-    /// Whether each label gets a fitted bias.
-    pub biases: bool,
-    /// Whether the works are mostly single rows, which may lean on one another unseen.
-    pub lone_rows: bool,
-    /// Whether the number of works limits how sure a verdict may be.
-    pub few_works: bool,
-    /// From 0 to 1: how far the rows are short ones, from so many works that their number and
-    /// their length are habits of genre.
+    /// Whether a fold lacks so much of most labels that what the rest would add must be measured.
+    pub measure_growth: bool,
+    /// See [`Labels::many_small_works`](super::calibrate::Labels::many_small_works).
     pub many_small_works: f64,
 }
 
-pub(super) struct RegressionPlan {
-    /// The last may be partial. With none, there is no regression.
-    pub passes: f64,
-    /// The learning rate at the start. It falls evenly to nothing.
-    pub rate: f32,
-    /// The log odds by which a passage's label must lead before it stops teaching.
-    pub margin: f32,
-    /// The power of a feature's unevenness among the labels that its freedom follows.
-    pub unevenness: f32,
-    /// Whether a family with more occurrences than the words is held to their say.
-    pub even_families: bool,
-    pub max_features: usize,
-    /// Whether examples are kept between passes, or read again.
-    pub keep_examples: bool,
-}
-
-/// The sample's budget.
-pub(super) const SAMPLE_SIZE: usize = 80_000_000;
-pub(super) const MAX_FOLDS: usize = 5;
-/// How much text is read to tell whether groups matter, and from how many works at least.
-pub(super) const GROUP_TEST_SIZE: usize = 1_500_000;
-pub(super) const GROUP_TEST_WORKS: usize = 1000;
-/// The fewest words seen twice from which that can be told.
-pub(super) const GROUP_TEST_WORDS: usize = 100;
-/// About how much text is searched for the spellings of the telling words.
-pub(super) const SPELLING_SIZE: usize = 3_000_000;
-/// Passages of this many words on average are prose to be read in bulk, not lines with a form.
-pub(super) const PROSE_WORDS: usize = 100;
-/// A work of this many passages of prose is a book or an essay, not a note.
-pub(super) const LONG_WORK: usize = 8;
-/// A label with this many short rows comes as lines.
-pub(super) const MANY_LINES: usize = 50;
-/// About how much text is counted at a time, and the most of one work that is counted as one.
-pub(super) const BATCH_SIZE: usize = 1 << 20;
-pub(super) const STINT_SIZE: usize = 2 << 20;
-/// The regression leaves features seen fewer times than this to the counts.
-pub(super) const REGRESSION_MIN_COUNT: u64 = 2;
 /// Passages of one work say much the same, so the stack takes about this many before other works'.
 pub(super) const STACKED_PER_WORK: usize = 24;
-/// The held-out passages that fully free the stack's shared weights, and those of each family.
-pub(super) const TESTS_FOR_SHARED_WEIGHTS: f64 = 100.0;
-pub(super) const TESTS_FOR_FAMILY_WEIGHTS: f64 = 1000.0;
-/// A label with fewer works than this is held closer to no bias.
-pub(super) const WORKS_FOR_A_BIAS: f64 = 50.0;
-/// With about this many works, what is measured of one label starts to be believed.
-pub(super) const WORKS_TO_BELIEVE: f64 = 20.0;
-/// With about this many held-out works, how much they differ starts to be believed.
-pub(super) const WORKS_FOR_A_DEVIATION: f64 = 10.0;
-/// The fewest probes behind a knot, and the fewest works behind a promise of accuracy.
-pub(super) const MIN_PROBES: usize = 40;
-pub(super) const WORKS_FOR_A_PROMISE: usize = 4;
-
-/// The families of any corpus. Prose takes only the first three, and `style` only the first.
-const LEAN: [Family; 6] = [Words(1), Words(2), Chars(4), Closing(5), Length, Echo];
-/// More families, each up to the size at which it stops paying for its time. They leave one by
-/// one, so that no size is a cliff.
-const MORE: [(Family, usize); 7] = [
-    (Placed, 24_000_000),
-    (Formed, 16_000_000),
-    (Pairs(3), 12_000_000),
-    (Letters(7), 8_000_000),
-    (Chars(2), 6_000_000),
-    (Chars(5), 4_000_000),
-    (Opening(6), 4_000_000),
-];
 /// The middle of the range, 200 to 1,000, that stylometry usually takes.
 const STYLE_WORDS: usize = 500;
 /// The words and marks taken from one work of prose, or more while all works fit the budget.
 const WORK_WORDS: usize = 60_000;
 const PROSE_BUDGET: usize = 3_000_000;
+/// A work may count for this many of its label's usual works, or for this share of the corpus's.
+const USUAL_WORKS: usize = 64;
+const CORPUS_SHARE: usize = 16;
 /// Past this size, features seen once fill most of the file and add next to nothing.
 const CROWDED_SIZE: usize = 8_000_000;
 const CROWDED_FEATURES: usize = 1_000_000;
@@ -133,9 +60,8 @@ const KEPT_EXAMPLES_SIZE: usize = 16_000_000;
 const ENOUGH_LABELS: usize = 4;
 /// With more labels, each has too few held-out passages to earn a bias.
 const MAX_BIASES: usize = 128;
-/// Works are single rows if they average fewer passages than this.
-const LONE_PASSAGES: usize = 4;
-const FEW_WORKS: usize = 2000;
+/// Works longer than this are books.
+const BOOK_PASSAGES: usize = 16;
 /// Between these numbers of works a label, they go from few to many.
 const MANY_WORKS: Range<f64> = 20.0..100.0;
 /// The most signals to hold, over all passages and labels.
@@ -144,117 +70,178 @@ const MAX_SIGNALS: usize = 16_000_000;
 const MAX_PROBED_SUMS: usize = 2_000_000;
 const MIN_PROBED: usize = 500;
 
-pub(super) fn overflow_families(preset: Preset) -> &'static [Family] {
-    if preset == Preset::Style { &LEAN[..1] } else { &LEAN }
+/// How much there is in some works.
+struct Shape {
+    n_passages: usize,
+    size: usize,
+    /// The words and marks in a passage, on average.
+    mean_words: usize,
 }
 
-pub(super) fn features(families: &[Family]) -> Features {
-    Features { normalizer: NORMALIZER, passage: PASSAGE, families: families.to_vec() }
+impl Shape {
+    fn of(works: &[Work]) -> Self {
+        let passages = || works.iter().flat_map(|work| work.passages);
+        let n_passages = passages().count();
+        let n_words: usize = passages().map(|own| usize::from(own.n_words)).sum();
+        let size = works.iter().map(Work::size).sum();
+        Self { n_passages, size, mean_words: (n_words / n_passages.max(1)).max(1) }
+    }
+
+    fn is_prose(&self) -> bool {
+        self.mean_words >= PROSE_WORDS
+    }
+}
+
+fn median(mut values: Vec<usize>) -> usize {
+    let middle = values.len() / 2;
+    if values.is_empty() { 0 } else { *values.select_nth_unstable(middle).1 }
+}
+
+/// Shortens the works that would outweigh the rest. A long book must not outvote a short one, nor
+/// an attachment in one row fill the model.
+pub(super) fn cap(works: &mut [Work], n_labels: usize) {
+    let mut sizes = vec![Vec::new(); n_labels];
+    works.iter().for_each(|work| sizes[work.label()].push(work.size()));
+    let share = median(sizes.concat()) * works.len() / CORPUS_SHARE;
+    let caps = Vec::from_iter(sizes.into_iter().map(|own| share.max(USUAL_WORKS * median(own))));
+    works.iter_mut().for_each(|work| work.truncate(caps[work.label()]));
+
+    let shape = Shape::of(works);
+    if shape.is_prose() {
+        let usual = median(works.iter().map(|work| work.passages.len()).collect());
+        let cap = usual.min(PROSE_BUDGET / shape.mean_words / works.len());
+        let cap = cap.max(WORK_WORDS / shape.mean_words);
+        works.iter_mut().for_each(|own| *own = own.first(cap));
+    }
 }
 
 impl Plan {
-    pub fn new(settings: &Settings, works: &[Work], n_labels: usize, n_overflow: usize) -> Self {
+    pub fn new(
+        settings: &Settings,
+        sample: &Sample,
+        works: &[Work],
+        n_labels: usize,
+        n_overflow: usize,
+    ) -> Self {
+        let shape @ Shape { n_passages, size, mean_words } = Shape::of(works);
+        let (prose, style) = (shape.is_prose(), settings.preset == Preset::Style);
         let passages = || works.iter().flat_map(|work| work.passages);
-        let n_given = passages().count().max(1);
-        let mean_words = passages().map(|own| usize::from(own.n_words)).sum::<usize>() / n_given;
-        let (prose, style) = (mean_words >= PROSE_WORDS, settings.preset == Preset::Style);
-
-        // A long book must not outvote a short one, and past a point it says little more.
-        let mut lengths = Vec::from_iter(works.iter().map(|work| work.passages.len()));
-        lengths.sort_unstable();
-        let median = lengths.get(lengths.len() / 2).copied().unwrap_or(0);
-        let cap = median
-            .min(PROSE_BUDGET / mean_words.max(1) / works.len().max(1))
-            .max(WORK_WORDS / mean_words.max(1));
-        let work_passages = if prose { cap } else { usize::MAX };
-        let n_passages = lengths.iter().map(|&length| length.min(work_passages)).sum::<usize>();
-        let size = passages().map(|own| own.size as usize).sum::<usize>() / n_given * n_passages;
-
-        let lean = match (style, prose) {
-            (true, _) => &LEAN[..1],
-            (_, true) => &LEAN[..3],
-            _ => &LEAN,
-        };
-        let more =
-            MORE.iter().filter(|&&(_, limit)| !style && !prose && size <= limit && n_overflow == 0);
-        let families = Vec::from_iter(lean.iter().chain(more.map(|(family, _)| family)).copied());
+        let use_overflow = n_overflow > 0
+            && passages().filter(|own| own.stands_alone()).count() > n_passages / 10 * 9;
         let crowded = size > CROWDED_SIZE;
         let max_features = match settings.max_features {
             Some(limit) => limit.get(),
             None if style => STYLE_WORDS,
-            None if crowded => CROWDED_FEATURES + n_overflow / 16,
+            None if crowded => CROWDED_FEATURES + if use_overflow { n_overflow / 16 } else { 0 },
             None => usize::MAX,
         };
 
         let n_works = count_by_label(works, n_labels);
         let n_tested = n_works.iter().filter(|&&n| n > 1).count();
-        let most_works = n_works.into_iter().max().filter(|&most| most > 1).unwrap_or(MAX_FOLDS);
+        let most_works =
+            n_works.iter().copied().max().filter(|&most| most > 1).unwrap_or(MAX_FOLDS);
         let n_parts = (n_passages / ENOUGH_TESTS).max(MAX_FOLDS).min(most_works);
-        let refit = n_parts <= 2 * MAX_FOLDS;
+        let refit = n_parts <= 2 * MAX_FOLDS && !use_overflow;
         let n_folds = match n_parts {
+            _ if !refit => 1,
             ..MAX_FOLDS => n_parts,
-            _ if refit => (ENOUGH_TESTS * n_parts).div_ceil(n_passages.max(1)).min(MAX_FOLDS),
-            _ => 1,
+            _ => (ENOUGH_TESTS * n_parts).div_ceil(n_passages.max(1)).min(MAX_FOLDS),
         };
 
-        let n_learners = n_folds + usize::from(refit);
-        let regression = RegressionPlan::new(size, mean_words, n_labels, n_learners, refit, style);
-        let works_a_label = works.len() as f64 / n_labels as f64;
-        let many = (works_a_label - MANY_WORKS.start) / (MANY_WORKS.end - MANY_WORKS.start);
-        let enough = |words: usize| (words / mean_words.max(1)).min(24_000);
-        let n_signals = 4 * (families.len() + 1);
-        Self {
-            work_passages,
-            use_overflow: n_passages > n_given / 10 * 9,
-            steady_across_labels: prose,
+        let short_rows = Recipe {
+            name: "short rows",
+            families: families::of_short_rows(if n_overflow > 0 { usize::MAX } else { size }),
+            alpha: settings.alpha as f32,
+            steady_across_labels: false,
             min_count: if crowded { 2 } else { 1 },
             max_features,
-            by_frequency: style,
+            by_frequency: false,
+            regression: regression(&shape, n_labels, n_folds + usize::from(refit), refit),
+            biases: n_labels <= MAX_BIASES,
+        };
+        let mut recipes = match (style, prose) {
+            (true, _) => vec![for_style(short_rows, prose)],
+            (_, false) => vec![short_rows],
+            (_, true) => vec![for_authors(short_rows.clone()), for_subjects(short_rows)],
+        };
+        // A trial needs whole works to hold out, and room for many: in slices of books the names
+        // are too rare to mislead. And the overflow was counted in the first recipe's families.
+        let is_books =
+            median(works.iter().map(|work| work.passages.len()).collect()) > BOOK_PASSAGES;
+        if 2 * n_tested < n_labels || is_books || use_overflow {
+            recipes.truncate(1);
+        }
+        let n_families = recipes.iter().map(|recipe| recipe.families.len()).max().unwrap_or(0);
+        let n_signals = 4 * (n_families + 1);
+
+        let works_a_label = works.len() as f64 / n_labels as f64;
+        let many = (works_a_label - MANY_WORKS.start) / (MANY_WORKS.end - MANY_WORKS.start);
+        let enough = |words: usize| (words / mean_words).min(24_000);
+        let broken = |text: &str| LinearModel::has_line_breaks(text.trim());
+        Self {
+            recipes,
+            lines: !prose
+                && 10 * passages().filter(|own| broken(sample.text(own))).count() < n_passages,
+            use_overflow,
             n_parts,
             n_folds,
             refit,
-            regression,
             n_stacked: (MAX_SIGNALS / (n_labels * n_signals)).min(enough(600_000)) / n_folds + 1,
             n_probed: (MAX_PROBED_SUMS / n_labels).max(MIN_PROBED).min(enough(1_500_000)) / n_folds
                 + 1,
             stack_untested: n_tested < ENOUGH_LABELS,
-            biases: n_labels <= MAX_BIASES,
-            lone_rows: n_given < LONE_PASSAGES * works.len(),
-            few_works: works.len() < FEW_WORKS,
+            measure_growth: n_passages >= 2 * works.len()
+                && (2..MAX_FOLDS)
+                    .contains(&median(n_works.into_iter().filter(|&n| n > 1).collect())),
             many_small_works: if prose { 0.0 } else { many.clamp(0.0, 1.0) },
-            families,
         }
     }
 }
 
-impl RegressionPlan {
-    fn new(
-        size: usize,
-        mean_words: usize,
-        n_labels: usize,
-        n_learners: usize,
-        refit: bool,
-        style: bool,
-    ) -> Self {
-        let (stride, prose) = (Sgd::stride(n_labels), mean_words >= PROSE_WORDS);
-        let work = (size * stride * n_learners + 1) as f64;
-        let at_least = if work < 4.0 * MAX_REGRESSION_WORK { 1.0 } else { 0.0 };
-        let (passes, weights) = match refit {
-            true => (5.0, MAX_REGRESSION_WEIGHTS / n_learners.div_ceil(2)),
-            // So many passages teach nearly all at the first sight.
-            false => (1.5, CACHED_REGRESSION_WEIGHTS),
-        };
-        let passes = (MAX_REGRESSION_WORK / work).floor().clamp(at_least, passes);
-        Self {
-            passes,
-            // The evidence in a long passage is spread thin, and needs longer steps.
-            rate: 5.6 * ((mean_words as f32 / 20.0).max(1.0) / passes.max(1.0) as f32).sqrt(),
-            // With all their features, long passages are soon told apart, by whatever came first.
-            margin: if prose && !style { 2.0 } else { 0.0 },
-            unevenness: if prose || style { 0.5 } else { 1.0 },
-            even_families: prose,
-            max_features: weights / stride,
-            keep_examples: refit && size < KEPT_EXAMPLES_SIZE,
-        }
+fn for_style(mut recipe: Recipe, prose: bool) -> Recipe {
+    (recipe.name, recipe.families) = ("style", families::STYLE.to_vec());
+    (recipe.steady_across_labels, recipe.by_frequency) = (prose, true);
+    recipe.regression.unevenness = 0.5;
+    recipe
+}
+
+fn for_authors(mut recipe: Recipe) -> Recipe {
+    (recipe.name, recipe.families) = ("authors", families::AUTHORS.to_vec());
+    recipe.steady_across_labels = true;
+    // With all their features, long passages are soon told apart, by whatever came first.
+    recipe.regression =
+        RegressionRecipe { margin: 2.0, unevenness: 0.5, even_families: true, ..recipe.regression };
+    recipe
+}
+
+/// A subject is told by its rare words, and by those that keep to it.
+fn for_subjects(recipe: Recipe) -> Recipe {
+    let mut recipe = for_authors(recipe);
+    (recipe.name, recipe.families) = ("subjects", families::SUBJECTS.to_vec());
+    (recipe.steady_across_labels, recipe.regression.idf_power) = (false, 3);
+    recipe
+}
+
+/// As much regression as some seconds allow.
+fn regression(shape: &Shape, n_labels: usize, n_learners: usize, refit: bool) -> RegressionRecipe {
+    let stride = Sgd::stride(n_labels);
+    let work = (shape.size * stride * n_learners + 1) as f64;
+    let at_least = if work < 4.0 * MAX_REGRESSION_WORK { 1.0 } else { 0.0 };
+    let (passes, weights) = match refit {
+        true => (5.0, MAX_REGRESSION_WEIGHTS / n_learners.div_ceil(2)),
+        // So many passages teach nearly all at the first sight.
+        false => (1.5, CACHED_REGRESSION_WEIGHTS),
+    };
+    let passes = (MAX_REGRESSION_WORK / work).floor().clamp(at_least, passes);
+    RegressionRecipe {
+        passes,
+        // The evidence in a long passage is spread thin, and needs longer steps.
+        rate: 5.6 * ((shape.mean_words as f32 / 20.0).max(1.0) / passes.max(1.0) as f32).sqrt(),
+        margin: 0.0,
+        unevenness: 1.0,
+        idf_power: 1,
+        even_families: false,
+        max_features: weights / stride,
+        keep_examples: refit && shape.size < KEPT_EXAMPLES_SIZE,
     }
 }

@@ -1,52 +1,25 @@
 //! What the probes of each length say about how sure to be.
 
-use super::Job;
-use super::newton::{Block, Fit, GaussianPrior, Row};
-use super::plan::MIN_PROBES;
+use super::super::newton::{Block, Fit, GaussianPrior, Row};
 use super::probes::{Kind, Probe, Weighted, weigh};
 use super::typicality;
-use crate::format::v2::{Knot, LEVELS, Traits};
+use crate::format::v3::{Knot, LEVELS, Traits};
 use crate::parallel;
-use crate::predict::{Scale, best};
-
-pub(super) struct Calibration {
-    pub texts: Vec<Knot>,
-    pub pools: Vec<Knot>,
-    pub offsets: Vec<Traits>,
-}
 
 /// A knot stands for lengths within this factor, or more if that gives it too few probes.
 const BIN_RATIO: f64 = 2.0;
-const BENDS: [f64; 6] = [0.0, 0.2, 0.5, 1.0, 2.0, 4.0];
+/// The fewest probes behind a knot.
+const MIN_PROBES: usize = 40;
 
-impl Calibration {
-    /// For a table that is only to be summed.
-    pub fn blank(n_labels: usize) -> Self {
-        let knots = vec![Knot::untested()];
-        Self { texts: knots.clone(), pools: knots, offsets: vec![Traits::default(); n_labels] }
-    }
-
-    /// The probes helped to fit the stack, so their confidence is multiplied by its `shrinkage`.
-    pub fn fit(job: &Job, probes: &[Probe], shrinkage: f64) -> Self {
-        let offsets = typicality::offsets(job, probes);
-        let bend = bend(probes);
-        let curve = |joined: fn(Kind) -> bool| curve(job, probes, joined, bend, &offsets);
-        let (mut texts, mut pools) = parallel::join(
-            || curve(|kind| matches!(kind, Kind::Joined(_))),
-            || curve(|kind| matches!(kind, Kind::Pooled(_))),
-        );
-        texts.iter_mut().chain(&mut pools).for_each(|knot| knot.scale *= shrinkage);
-        Self { texts, pools, offsets }
-    }
+/// The knots for single texts, and those for pools.
+pub(super) fn curves(probes: &[Probe]) -> (Vec<Knot>, Vec<Knot>) {
+    parallel::join(
+        || curve(probes, |kind| matches!(kind, Kind::Joined(_))),
+        || curve(probes, |kind| matches!(kind, Kind::Pooled(_))),
+    )
 }
 
-fn curve(
-    job: &Job,
-    probes: &[Probe],
-    joined: fn(Kind) -> bool,
-    bend: f64,
-    offsets: &[Traits],
-) -> Vec<Knot> {
+fn curve(probes: &[Probe], joined: fn(Kind) -> bool) -> Vec<Knot> {
     // A text that is short by nature says more than the start of a long one, so cut and joined
     // texts serve only for the lengths that whole ones hardly reach.
     let mut lengths = Vec::from_iter(
@@ -84,12 +57,10 @@ fn curve(
         let neighbour = if at < fullest { at + 1 } else { at.saturating_sub(1).max(fullest) };
         let length = |at: usize| bins[at][bins[at].len() / 2].0.sums.n_features as f64;
         let apart = (length(at) / length(neighbour)).ln().abs();
-        temperatures[at] =
-            temperature(&bins[at], bend, temperatures[neighbour] * (-0.25 * apart).exp()).0;
+        temperatures[at] = temperature(&bins[at], temperatures[neighbour] * (-0.25 * apart).exp());
     }
-    let mut knots =
-        Vec::from_iter(bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own, bend)));
-    typicality::describe(job, &mut knots, &bins, offsets);
+    let mut knots = Vec::from_iter(bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own)));
+    typicality::describe(&mut knots, &bins);
     extend(knots)
 }
 
@@ -112,13 +83,12 @@ fn extend(mut knots: Vec<Knot>) -> Vec<Knot> {
     knots
 }
 
-/// What the probes' weights, over the root of their number, are best multiplied by, and the loss.
-fn temperature(bin: &[Weighted], bend: f64, expected: f64) -> (f64, f64) {
-    let bent = Scale { usual: 1.0, spread: spread(bin), bend };
+/// What the probes' weights, over the root of their number, are best multiplied by.
+fn temperature(bin: &[Weighted], expected: f64) -> f64 {
     let blocks = Vec::from_iter(bin.chunks(256).map(|probes| {
         let mut block = Block::new(probes[0].0.sums.weights.len(), 4);
         for &(Probe { sums, label, .. }, weight) in probes {
-            let root = (sums.n_features as f64).sqrt() / bent.of(sums);
+            let root = (sums.n_features as f64).sqrt();
             let signals = sums.weights.iter().flat_map(|sum| [(sum / root) as f32, 0.0, 0.0, 0.0]);
             block.push(signals, Row { label: *label, weight, exposure: 0.0 });
         }
@@ -127,32 +97,16 @@ fn temperature(bin: &[Weighted], bend: f64, expected: f64) -> (f64, f64) {
     let mut priors = [GaussianPrior::ZERO; 4];
     priors[0] = GaussianPrior { mean: expected, deviation: expected * 0.25 };
     // Noise can push it below zero, and a model must not contradict what it was taught.
-    let fit = Fit::new(&blocks, &priors, &[]);
-    (fit.weights[0].max(expected / 4.0).max(0.01), fit.loss)
+    Fit::new(&blocks, &priors, &[]).weights[0].max(expected / 4.0).max(0.01)
 }
 
-/// The bend that suits the passages of middling length best.
-fn bend(probes: &[Probe]) -> f64 {
-    let mut wholes = Vec::from_iter(probes.iter().filter(|probe| probe.kind == Kind::Whole));
-    wholes.sort_by_key(|probe| probe.sums.n_features);
-    let middling = &wholes[wholes.len() / 8..wholes.len() - wholes.len() / 8];
-    let bin = weigh(middling.iter().copied().step_by(middling.len() / 3000 + 1).collect());
-    let losses = parallel::map(BENDS, |bend| -temperature(&bin, bend, 1.0).1);
-    BENDS[best(&losses)]
-}
-
-fn spread(bin: &[Weighted]) -> f64 {
-    let total = bin.iter().map(|(_, weight)| weight).sum::<f64>();
-    (bin.iter().map(|(probe, weight)| weight * probe.sums.spread()).sum::<f64>() / total).max(1e-9)
-}
-
-fn knot(bin: &[Weighted], temperature: f64, bend: f64) -> Knot {
+fn knot(bin: &[Weighted], temperature: f64) -> Knot {
     let total: f64 = bin.iter().map(|(_, weight)| weight).sum();
     let log_length = |&(probe, weight): &Weighted| weight * (probe.sums.n_features as f64).ln();
     let n_features = (bin.iter().map(log_length).sum::<f64>() / total).exp();
     // The temperature is taken one standard error towards doubt.
     let scale = temperature * (1.0 - 1.0 / (total + 16.0).sqrt()) / n_features.sqrt();
-    Knot { n_features, scale, spread: spread(bin), bend, ..Knot::untested() }
+    Knot { n_features, scale, ..Knot::untested() }
 }
 
 impl Knot {
@@ -165,7 +119,7 @@ impl Knot {
             n_features: 100.0,
             scale: 0.1,
             spread: 1.0,
-            bend: 0.0,
+            saturation: 0.0,
             mean,
             deviation,
             strangeness: LEVELS.map(|level| 0.7 - level.ln()),

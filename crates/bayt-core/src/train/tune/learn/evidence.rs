@@ -4,8 +4,8 @@
 
 use std::f32::consts::LN_2;
 
+use super::super::sample::Work;
 use super::signals::Trust;
-use super::works::Work;
 use crate::parallel;
 use crate::text::Key;
 use crate::train::count::{Cell, Tally};
@@ -16,6 +16,8 @@ pub(super) struct Evidence {
     pub spread: Spread,
     /// For each family and label: 1 / (α · the label's total / the labels' mean total).
     gains: Vec<f32>,
+    /// For each family and label: its share of all the counts.
+    shares: Vec<f32>,
     /// For each label, the logarithm of its number of words beside the mean.
     pub log_sizes: Vec<f32>,
 }
@@ -27,6 +29,9 @@ pub(super) struct Spread {
     by_label: Vec<f32>,
 }
 
+/// What is added to each label's size beside the mean, so that a label of one row is not taken to
+/// use its few words all the time.
+const LEAST_SIZE: f32 = 0.02;
 /// Trust is a line through three knots, at total counts of 1, 16 and 256.
 const KNOT_STEP: f32 = 4.0 * LN_2;
 
@@ -101,15 +106,20 @@ impl Evidence {
         });
         let total = |at: usize| parts.iter().map(|part| part[at]).sum::<f64>().max(1.0) as f32;
         let mut sizes = Vec::from_iter((0..n_families * n_labels).map(total));
-        for family in sizes.chunks_mut(n_labels) {
+        let mut shares = sizes.clone();
+        for (family, shares) in sizes.chunks_mut(n_labels).zip(shares.chunks_mut(n_labels)) {
             let mean = family.iter().sum::<f32>() / n_labels as f32;
-            family.iter_mut().for_each(|size| *size /= mean);
+            shares.iter_mut().for_each(|size| *size /= mean * n_labels as f32);
+            family
+                .iter_mut()
+                .for_each(|size| *size = (*size / mean + LEAST_SIZE) / (1.0 + LEAST_SIZE));
         }
         let gains = sizes.iter().map(|size| 1.0 / (alpha * size)).collect();
         Self {
             n_labels,
             spread,
             gains,
+            shares,
             log_sizes: sizes[..n_labels].iter().map(|size| size.ln()).collect(),
         }
     }
@@ -118,19 +128,37 @@ impl Evidence {
     /// weights applies to it.
     ///
     /// ```text
-    /// evidence(label) = steadiness · ln(1 + count(label) / (α · size(label)))
+    /// evidence(label) = steadiness · (ln(1 + count(label) / (α · size(label))) − chance(label))
     /// ```
+    ///
+    /// `chance` is what the logarithm would come to, on average, if the label wrote as the whole
+    /// corpus does. So a label with next to no text has no opinion either way. It is left out for a
+    /// feature seen less than once a label, where it is small and would fill the row.
     #[inline(always)]
     pub fn weigh(&self, key: Key, cells: &[Cell], row: &mut Vec<(usize, f32)>) -> Trust<f32> {
         let (gains, steadiness) =
             (&self.gains[key.family() * self.n_labels..], self.spread.steadiness(cells));
         let (mut total, mut squares) = (0.0, 0.0);
-        row.clear();
-        row.extend(cells.iter().map(|&cell| {
+        for &cell in cells {
             let count = self.spread.count(cell);
             (total, squares) = (total + count, squares + count * count);
-            (cell.label(), steadiness * ln(1.0 + count * gains[cell.label()]))
-        }));
+        }
+        let seen = cells.iter().map(|&cell| {
+            (cell.label(), steadiness * ln(1.0 + self.spread.count(cell) * gains[cell.label()]))
+        });
+        row.clear();
+        if total < self.n_labels as f32 {
+            row.extend(seen);
+        } else {
+            let shares = &self.shares[key.family() * self.n_labels..][..self.n_labels];
+            row.extend(shares.iter().zip(gains).enumerate().map(|(label, (share, gain))| {
+                // The count is Poisson: often none, and otherwise about its mean among the rest.
+                let expected = total * share;
+                let some = by_chance(expected, 1.0);
+                (label, -steadiness * some * ln(1.0 + expected * gain / some))
+            }));
+            seen.for_each(|(label, evidence)| row[label].1 += evidence);
+        }
         let place = (ln(total) / KNOT_STEP).clamp(0.0, 2.0);
         let knot = |at: f32| (1.0 - (place - at).abs()).max(0.0);
         Trust {

@@ -14,13 +14,13 @@ pub(super) struct Example {
 }
 
 /// A weight for every feature and label.
-pub(super) struct Sgd {
+pub(crate) struct Sgd {
     n_labels: usize,
     /// The length of a feature's row: a whole number of vectors.
     stride: usize,
     weights: Aligned<f32>,
-    /// How freely each feature's weights move.
-    freedoms: Vec<f32>,
+    /// Each feature's share of the learning rate.
+    rates: Vec<f32>,
     /// The labels' log priors among the examples, so that the weights need not learn them.
     offsets: Vec<f32>,
     /// What the true label's score is lowered by in training: the softmax-margin loss.
@@ -36,13 +36,13 @@ impl Sgd {
         n_labels.next_multiple_of(if n_labels <= 2 * NARROW { NARROW } else { WIDE })
     }
 
-    pub fn new(freedoms: Vec<f32>, offsets: Vec<f32>, margin: f32) -> Self {
+    pub fn new(rates: Vec<f32>, offsets: Vec<f32>, margin: f32) -> Self {
         let (n_labels, stride) = (offsets.len(), Self::stride(offsets.len()));
         Self {
             n_labels,
             stride,
-            weights: Aligned::zeroed(freedoms.len() * stride),
-            freedoms,
+            weights: Aligned::zeroed(rates.len() * stride),
+            rates,
             offsets,
             margin,
         }
@@ -53,7 +53,7 @@ impl Sgd {
     }
 
     /// Takes one step for each example, at a rate that falls evenly from `from` to `to`.
-    pub fn train(&mut self, examples: &[Example], from: f32, to: f32) {
+    pub(super) fn train(&mut self, examples: &[Example], from: f32, to: f32) {
         match self.stride % WIDE {
             0 => descend::<WIDE>(self, examples, from, to),
             _ => descend::<NARROW>(self, examples, from, to),
@@ -121,10 +121,10 @@ fn descend<const N: usize>(sgd: &mut Sgd, examples: &[Example], from: f32, to: f
         for &feature in &example.features {
             // Fetching the next example's rows a few at a time hides them behind this one's.
             if let Some(&next) = upcoming.next().filter(|_| N == WIDE) {
-                prefetch(&sgd.freedoms, next as usize);
+                prefetch(&sgd.rates, next as usize);
                 (0..per_row).for_each(|at| prefetch(vectors, next as usize * per_row + at));
             }
-            let step = step * sgd.freedoms[feature as usize];
+            let step = step * sgd.rates[feature as usize];
             let row = &mut vectors[feature as usize * per_row..][..per_row];
             for (weights, gradient) in row.iter_mut().zip(scores.as_chunks::<N>().0) {
                 *weights = std::array::from_fn(|lane| weights[lane] - step * gradient[lane]);

@@ -65,6 +65,11 @@ impl<T> From<[T; 4]> for Trust<T> {
 }
 
 impl Trust<f32> {
+    /// All of the evidence, whatever its kind.
+    pub fn plain(self) -> f32 {
+        self.rare + self.middling + self.common
+    }
+
     #[inline(always)]
     pub fn add(&mut self, shares: Self, evidence: f32) {
         let (own, shares) = (self.list(), shares.list());

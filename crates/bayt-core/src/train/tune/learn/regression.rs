@@ -7,12 +7,10 @@ use std::collections::VecDeque;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Job;
+use super::super::sample::{Passage, Work};
 use super::evidence::Evidence;
-use super::plan::{REGRESSION_MIN_COUNT as MIN_COUNT, RegressionPlan};
+use super::recipe::{Lesson, RegressionRecipe};
 use super::sgd::{Example, Sgd};
-use super::shard::Passage;
-use super::works::Work;
 use crate::error::Result;
 use crate::format::index::OwnedIndex;
 use crate::parallel;
@@ -29,19 +27,21 @@ pub(super) struct Regression {
 
 /// The passages are turned into examples in this many blocks.
 const BLOCKS: usize = 64;
+/// Features seen fewer times than this are left to the counts.
+const MIN_COUNT: u64 = 2;
 
 impl Regression {
     pub fn fit(
-        job: &Job,
+        lesson: &Lesson,
         tally: &Tally,
         evidence: &Evidence,
         works: &[Work],
     ) -> Result<Option<Self>> {
-        let (plan, n_labels) = (&job.plan.regression, job.labels.len());
-        if plan.passes == 0.0 || works.is_empty() {
+        let (recipe, n_labels) = (&lesson.recipe.regression, lesson.n_labels());
+        if recipe.passes == 0.0 || works.is_empty() {
             return Ok(None);
         }
-        let features = frequent(tally, evidence, plan.max_features);
+        let features = frequent(tally, evidence, recipe.max_features);
         let keys = Vec::from_iter(features.iter().map(|&(key, _)| key));
         let index = OwnedIndex::new(keys.len(), keys.iter().copied().zip(0..));
         let mut passages = Vec::from_iter(works.iter().flat_map(|work| work.passages));
@@ -52,23 +52,23 @@ impl Regression {
         passages.iter().for_each(|passage| counts[usize::from(passage.label)] += 1.0);
         let offsets = Vec::from_iter(counts.iter().map(|count| count.ln()));
         let mut sgd =
-            Sgd::new(freedoms(plan, &features, evidence, passages.len()), offsets, plan.margin);
+            Sgd::new(rates(recipe, &features, evidence, passages.len()), offsets, recipe.margin);
         drop(features);
 
         let blocks = Vec::from_iter(passages.chunks(passages.len() / BLOCKS + 1));
-        let n_steps = (blocks.len() as f64 * plan.passes) as usize;
-        let rate = |step: usize| plan.rate * (1.0 - step as f32 / n_steps as f32);
+        let n_steps = (blocks.len() as f64 * recipe.passes) as usize;
+        let rate = |step: usize| recipe.rate * (1.0 - step as f32 / n_steps as f32);
         let read = |step: usize| {
-            let wanted = step < if plan.keep_examples { blocks.len() } else { n_steps };
-            wanted.then(|| examples(job, &index, blocks[step % blocks.len()]))
+            let wanted = step < if recipe.keep_examples { blocks.len() } else { n_steps };
+            wanted.then(|| examples(lesson, &index, blocks[step % blocks.len()]))
         };
         let (mut block, mut kept) = (read(0).unwrap_or_default(), VecDeque::new());
         // One thread descends, which cannot be shared out, while the others read ahead.
         for step in 0..n_steps {
-            job.stop.check()?;
+            lesson.stop.check()?;
             let descend = || sgd.train(&block, rate(step), rate(step + 1));
             let next = parallel::join(descend, || read(step + 1)).1;
-            kept.extend(plan.keep_examples.then_some(block));
+            kept.extend(recipe.keep_examples.then_some(block));
             block = next.or_else(|| kept.pop_front()).unwrap_or_default();
         }
         Ok(Some(Self { keys, index, sgd }))
@@ -88,11 +88,11 @@ impl Regression {
     }
 }
 
-fn examples(job: &Job, index: &OwnedIndex, passages: &[&Passage]) -> Vec<Example> {
+fn examples(lesson: &Lesson, index: &OwnedIndex, passages: &[&Passage]) -> Vec<Example> {
     let parts = parallel::map(passages.chunks(passages.len() / 16 + 1), |passages| {
         let (mut document, mut found, mut examples) = (Document::default(), Vec::new(), Vec::new());
         for passage in passages {
-            job.extractor.each(job.sample.text(passage), &mut document, |window| {
+            lesson.extractor.each(lesson.sample.text(passage), &mut document, |window| {
                 found.clear();
                 index.view().get_all(&window.keys, |_, feature| found.push(feature));
                 let scale = (window.n_wording().max(1) as f32).sqrt().recip();
@@ -128,22 +128,22 @@ fn frequent<'a>(tally: &'a Tally, evidence: &Evidence, limit: usize) -> Vec<(Key
     parts.concat()
 }
 
-/// How freely each feature's weights move: by how unevenly the labels use it, as in Wang and
-/// Manning's NBSVM; by its inverse document frequency; by how steady it is; and by its family's say.
+/// Each feature's share of the learning rate: by how unevenly the labels use it, as in Wang and
+/// Manning's NBSVM; by its inverse document frequency; by how steady it is; and by its family.
 /// They average one over all occurrences, so that one rate suits any corpus.
-fn freedoms(
-    plan: &RegressionPlan,
+fn rates(
+    recipe: &RegressionRecipe,
     features: &[(Key, &[Cell])],
     evidence: &Evidence,
     n_passages: usize,
 ) -> Vec<f32> {
     let gains = Vec::from_iter(evidence.log_sizes.iter().map(|size| (-size).exp()));
     let mut sizes = [1.0; Key::MAX_FAMILIES];
-    for (key, cells) in features.iter().filter(|_| plan.even_families) {
+    for (key, cells) in features.iter().filter(|_| recipe.even_families) {
         sizes[key.family()] += total(cells) as f64;
     }
-    let says = sizes.map(|size| (sizes[0] / size).min(1.0) as f32);
-    let freedom = |&(key, cells): &(Key, &[Cell])| {
+    let family_rates = sizes.map(|size| (sizes[0] / size).min(1.0) as f32);
+    let rate = |&(key, cells): &(Key, &[Cell])| {
         let logs = cells
             .iter()
             .map(|&cell| (1.0 + evidence.spread.count(cell) * gains[cell.label()]).ln());
@@ -151,16 +151,15 @@ fn freedoms(
             logs.fold((0.0, 0.0), |(sum, squares), log| (sum + log, squares + log * log));
         let deviation = (squares - sum * sum / gains.len() as f32).max(0.0).sqrt();
         let idf = 1.0 + (n_passages as f32 / total(cells) as f32).ln().max(0.0);
-        says[key.family()]
-            * deviation.powf(plan.unevenness)
-            * idf
+        family_rates[key.family()]
+            * deviation.powf(recipe.unevenness)
+            * idf.powi(recipe.idf_power)
             * evidence.spread.steadiness(cells)
     };
-    let mut freedoms = Vec::from_iter(features.iter().map(freedom));
+    let mut rates = Vec::from_iter(features.iter().map(rate));
     let seen = || features.iter().map(|(_, cells)| total(cells) as f64);
-    let weighted: f64 =
-        seen().zip(&freedoms).map(|(seen, &freedom)| seen * f64::from(freedom)).sum();
+    let weighted: f64 = seen().zip(&rates).map(|(seen, &rate)| seen * f64::from(rate)).sum();
     let factor = (seen().sum::<f64>() / weighted.max(1.0)) as f32;
-    freedoms.iter_mut().for_each(|freedom| *freedom *= factor);
-    freedoms
+    rates.iter_mut().for_each(|rate| *rate *= factor);
+    rates
 }

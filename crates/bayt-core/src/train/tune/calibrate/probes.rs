@@ -1,17 +1,17 @@
 //! Held-out texts of many lengths, scored by a fold's finished table.
 
+use std::collections::BTreeMap;
+
 use hashbrown::HashMap;
 
-use super::Job;
-use super::fold::Fold;
-use super::works::worth;
+use super::super::sample::{Sample, Work, works::worth};
 use crate::parallel;
-use crate::predict::{Model, Scratch, Sums};
+use crate::predict::{LinearModel, Scratch, Sums};
 use crate::text::{Document, Extractor, PASSAGE};
 
 /// One held-out text or pool.
 #[derive(Clone)]
-pub(super) struct Probe {
+pub(crate) struct Probe {
     pub sums: Sums,
     pub label: usize,
     /// The same for the probes of one work.
@@ -20,10 +20,12 @@ pub(super) struct Probe {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// A passage as it is.
     Whole,
-    /// Its first words.
+    /// The passages of one row, as far as they were taken.
+    Row { n_words: usize },
+    /// The first words of a passage.
     Cut,
     /// So many passages of one work as one text.
     Joined(usize),
@@ -38,21 +40,28 @@ pub(super) type Weighted<'a> = (&'a Probe, f64);
 const JOINS: [usize; 5] = [3, 9, 27, 81, 243];
 const RUNS: usize = 12;
 
-/// The probes that a fold's tests give.
-pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
-    let tests = fold.some_tests(job.plan.n_probed, JOINS[2]);
+/// Passages enough for probes of some length, where a work has so many.
+pub(crate) const PROBED_PER_WORK: usize = JOINS[2];
+
+/// The probes that some held-out works give.
+pub(crate) fn probe(
+    sample: &Sample,
+    model: &LinearModel,
+    tests: &[Work],
+    untested: &[bool],
+) -> Vec<Probe> {
     let parts = parallel::map(tests.chunks(tests.len() / 32 + 1), |tests| {
         let (mut scratch, mut document, mut probes) =
             (Scratch::default(), Document::default(), Vec::new());
-        for passages in tests {
+        for Work { passages } in tests {
             let (label, work) = (passages[0].label.into(), passages[0].fingerprint);
             let mut sum = |text: &str| {
                 let mut sums = Sums::default();
-                model.scorer().sum(text, &mut scratch, &mut sums);
+                model.sum(text, &mut scratch, &mut sums);
                 sums
             };
             let mut push = |sums: Sums, kind| probes.push(Probe { sums, label, work, kind });
-            let texts = Vec::from_iter(passages.iter().map(|passage| job.sample.text(passage)));
+            let texts = Vec::from_iter(passages.iter().map(|passage| sample.text(passage)));
             let wholes = Vec::from_iter(texts.iter().map(|text| sum(text)));
             for (at, text) in texts.iter().enumerate().take(2 * RUNS) {
                 let n_words = usize::from(passages[at].n_words);
@@ -63,7 +72,7 @@ pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
                     push(sum(start), Kind::Cut);
                 }
             }
-            for length in JOINS.into_iter().take(if job.is_untested(label) { 2 } else { 5 }) {
+            for length in JOINS.into_iter().take(if untested[label] { 2 } else { 5 }) {
                 let runs = texts.chunks(length).zip(wholes.chunks(length)).take(RUNS);
                 for (texts, wholes) in runs.filter(|(texts, _)| texts.len() > length / 3) {
                     let mut pooled = Sums::default();
@@ -71,12 +80,19 @@ pub(super) fn probe(job: &Job, model: &Model, fold: &Fold) -> Vec<Probe> {
                     // Long passages would only be cut apart again.
                     let short = pooled.n_features / texts.len() < PASSAGE;
                     push(
-                        if short { sum(&texts.join("\n")) } else { pooled.clone() },
+                        if short { sum(&texts.join(" ")) } else { pooled.clone() },
                         Kind::Joined(length),
                     );
                     push(pooled, Kind::Pooled(length));
                 }
             }
+            let mut rows = BTreeMap::<u64, (Sums, usize)>::new();
+            for (passage, whole) in passages.iter().zip(&wholes) {
+                let (sums, n_words) = rows.entry(passage.row).or_default();
+                sums.add(whole);
+                *n_words += usize::from(passage.n_words);
+            }
+            rows.into_values().for_each(|(sums, n_words)| push(sums, Kind::Row { n_words }));
             wholes.into_iter().for_each(|whole| push(whole, Kind::Whole));
         }
         probes

@@ -1,0 +1,148 @@
+//! From sums to scores, for a text, a pool or a stretch of a scan:
+//!
+//! ```text
+//! score(label) = base(label) + scale · sum(label)
+//! ```
+
+use super::fitted::Fitted;
+use super::linear::{LinearModel, Scratch};
+use super::sums::Sums;
+use crate::format::File;
+use crate::format::table::Layout;
+use crate::format::v1::Pooling;
+use crate::format::v3::Tuned;
+
+/// A model, laid out for scoring.
+pub(super) struct Classifier {
+    pub linear: LinearModel,
+    pub priors: Vec<f64>,
+    pub log_priors: Vec<f64>,
+    /// Where the scores of a single text start.
+    pub base: Vec<f64>,
+    pub scaling: Scaling,
+}
+
+/// How the scale follows from the number of features, *n*.
+pub(super) enum Scaling {
+    /// It is 1, as in the textbook.
+    None,
+    /// It is 1 / √*n*, as in format 1.
+    Root(Pooling),
+    /// It was fitted to held-out texts and pools.
+    Fitted(Fitted),
+}
+
+/// Scores, and what they were made from.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Answer {
+    pub scores: Vec<f64>,
+    pub sums: Sums,
+    pooled: bool,
+    /// What the scores were multiplied by last of all.
+    pub damping: f64,
+}
+
+impl Classifier {
+    /// A classifier that starts from the priors, and adds the sums as they are.
+    pub fn new(linear: LinearModel, priors: Vec<f64>) -> Self {
+        let log_priors = Vec::from_iter(priors.iter().map(|prior| prior.ln()));
+        Self { linear, priors, base: log_priors.clone(), log_priors, scaling: Scaling::None }
+    }
+
+    pub fn tuned(file: &File, tuned: &Tuned) -> Self {
+        let Tuned { features, per_known, priors, .. } = tuned;
+        let mut layout = Layout::new(tuned.index_bytes, file.header.n_features, &features.families);
+        layout.gain = tuned.gain;
+        let mut linear = LinearModel::tuned(features, layout, file.body.clone(), per_known.clone());
+        linear.lines = tuned.lines;
+        let base = priors.iter().zip(&tuned.text_biases).map(|(prior, bias)| prior.ln() + bias);
+        let scaling = Scaling::Fitted(Fitted::new(tuned));
+        Self { base: base.collect(), scaling, ..Self::new(linear, priors.clone()) }
+    }
+
+    /// Sets `answer` to that for one text.
+    #[inline]
+    pub fn answer(&self, text: &str, scratch: &mut Scratch, answer: &mut Answer) {
+        self.linear.sum(text, scratch, &mut answer.sums);
+        answer.pooled = answer.sums.n_texts > 1;
+        let base_and_scale = self.base_and_scale(answer);
+        self.score(answer, base_and_scale);
+    }
+
+    /// Adds a text's answer to the sums of a pool.
+    pub fn pool(&self, sums: &mut Sums, answer: &Answer) {
+        if answer.sums.known == 0 {
+            return;
+        }
+        if let Scaling::Fitted(_) = self.scaling {
+            return sums.add(&answer.sums);
+        }
+        let evidence =
+            answer.scores.iter().zip(&self.log_priors).map(|(score, prior)| score - prior);
+        sums.weights.resize(evidence.len(), 0.0);
+        sums.weights.iter_mut().zip(evidence).for_each(|(sum, more)| *sum += more);
+        (sums.known, sums.n_texts) = (sums.known + answer.sums.known, sums.n_texts + 1);
+    }
+
+    /// The answer for a pool. To a model of lines, a text is the pool of its lines, so a pool of
+    /// one line is that line.
+    pub fn verdict(&self, mut sums: Sums) -> Answer {
+        sums.weights.resize(self.linear.per_known.len(), 0.0);
+        let pooled = !self.linear.lines || sums.n_texts > 1;
+        let mut answer = Answer { sums, pooled, ..Answer::default() };
+        let base_and_scale = self.base_and_scale(&answer);
+        self.score(&mut answer, base_and_scale);
+        answer
+    }
+
+    /// The answer for the summed blocks of one stretch of a scan.
+    pub fn stretch(&self, sums: Sums) -> Answer {
+        let pooled = matches!(self.scaling, Scaling::Fitted(_));
+        let mut answer = Answer { sums, pooled, ..Answer::default() };
+        let scale = self.base_and_scale(&answer).1;
+        self.score(&mut answer, (&self.log_priors, scale));
+        answer
+    }
+
+    /// About what the sums of so many features are multiplied by, whatever they are.
+    pub fn usual_scale(&self, n_features: f64) -> f64 {
+        match &self.scaling {
+            Scaling::Fitted(fitted) => fitted.pools.scale(n_features as usize).usual,
+            Scaling::None | Scaling::Root(_) => 1.0 / n_features.sqrt(),
+        }
+    }
+
+    pub fn typicality(&self, answer: &Answer) -> Option<f64> {
+        let Scaling::Fitted(fitted) = &self.scaling else { return None };
+        Some(fitted.typicality(&answer.sums, answer.pooled))
+    }
+
+    #[inline]
+    pub fn base_and_scale(&self, &Answer { ref sums, pooled, .. }: &Answer) -> (&[f64], f64) {
+        let base = if pooled { &self.log_priors } else { &self.base };
+        match &self.scaling {
+            Scaling::None => (base, 1.0),
+            _ if sums.known == 0 => (&self.log_priors, 0.0),
+            // Each of n texts is worth one over Kish's design effect.
+            Scaling::Root(Pooling { base, weight, correlation }) if pooled => {
+                (base, weight / (1.0 + correlation * (sums.n_texts - 1) as f64))
+            }
+            Scaling::Root(_) => (base, 1.0 / (sums.n_features as f64).sqrt()),
+            Scaling::Fitted(fitted) => (base, fitted.scale(sums, pooled)),
+        }
+    }
+
+    #[inline(always)]
+    fn score(&self, answer: &mut Answer, (base, scale): (&[f64], f64)) {
+        let Answer { scores, sums, damping, .. } = answer;
+        scores.clear();
+        scores.extend(base.iter().zip(&sums.weights).map(|(base, sum)| base + scale * sum));
+        *damping = match &self.scaling {
+            Scaling::Fitted(fitted) if sums.known > 0 => fitted.damping(scores),
+            _ => 1.0,
+        };
+        if *damping < 1.0 {
+            scores.iter_mut().for_each(|score| *score *= *damping);
+        }
+    }
+}

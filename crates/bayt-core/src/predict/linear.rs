@@ -1,0 +1,152 @@
+//! The sum that every preset comes down to:
+//!
+//! ```text
+//! sum(label) = Σ over known features (weight(feature, label) + per_known(label))
+//! ```
+
+use std::ops::Range;
+
+use super::exact::Weights;
+use super::sums::Sums;
+use crate::format::Body;
+use crate::format::table::{Layout, Rows};
+use crate::format::v3::Features;
+use crate::text::{Document, Extractor, Key};
+
+/// Turns texts into [`Sums`]. It knows nothing of priors or probabilities.
+pub(crate) struct LinearModel {
+    pub(super) extractor: Extractor,
+    pub(super) per_known: Vec<f64>,
+    /// Whether each line of a text is read by itself.
+    pub(super) lines: bool,
+    table: Table,
+}
+
+enum Table {
+    Exact(Weights),
+    /// Read in place.
+    Stored(Layout, Body),
+}
+
+/// The buffers that scoring reuses.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub(super) document: Document,
+    pub(super) rows: Rows,
+    line: Sums,
+}
+
+const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+
+impl LinearModel {
+    pub(super) fn exact(extractor: Extractor, weights: Weights, n_labels: usize) -> Self {
+        Self {
+            extractor,
+            per_known: vec![0.0; n_labels],
+            lines: false,
+            table: Table::Exact(weights),
+        }
+    }
+
+    pub(super) fn stored(
+        extractor: Extractor,
+        layout: Layout,
+        body: Body,
+        per_known: Vec<f64>,
+    ) -> Self {
+        Self { extractor, per_known, lines: false, table: Table::Stored(layout, body) }
+    }
+
+    /// The table of a self-tuned model, whether it is in a file or a fold's.
+    pub fn tuned(features: &Features, layout: Layout, body: Body, per_known: Vec<f64>) -> Self {
+        let Features { normalizer, passage, ref families } = *features;
+        let extractor = Extractor::normalized(normalizer, Some(passage), families, false);
+        Self::stored(extractor, layout, body, per_known)
+    }
+
+    /// Whether a text would be read as several lines, by a model that reads lines.
+    pub fn has_line_breaks(text: &str) -> bool {
+        LINE_BREAKS.iter().any(|&mark| text.as_bytes().contains(&(mark as u8)))
+    }
+
+    /// The parts of a text that are each read by themselves.
+    pub(super) fn parts(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let breaks = self.lines.then(|| text.match_indices(LINE_BREAKS).map(|(at, _)| at));
+        let ends = breaks.into_iter().flatten().chain([text.len()]);
+        ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end))
+    }
+
+    /// Sets `sums` to those of `text`.
+    #[inline]
+    pub fn sum(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
+        match self.lines && Self::has_line_breaks(text) {
+            true => self.sum_lines(text, scratch, sums),
+            false => self.sum_whole(text, &mut scratch.document, &mut scratch.rows, sums),
+        }
+    }
+
+    /// Adds up the lines as a pool does, which leaves out those with nothing known.
+    fn sum_lines(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
+        let Scratch { document, rows, line } = scratch;
+        self.sum_whole("", document, rows, sums);
+        for part in self.parts(text).filter(|part| !part.is_empty()) {
+            self.sum_whole(&text[part], document, rows, line);
+            if line.known > 0 {
+                sums.add(line);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sum_whole(&self, text: &str, document: &mut Document, rows: &mut Rows, sums: &mut Sums) {
+        let (mut n_features, mut known) = (0, 0);
+        let wording_only = self.extractor.has_passages();
+        self.start(&mut sums.weights);
+        self.extractor.each(text, document, |window| {
+            n_features += if wording_only { window.n_wording() } else { window.keys.len() };
+            known += self.add(&window.keys, rows, &mut sums.weights);
+        });
+        self.finish(known, &mut sums.weights);
+        (sums.n_features, sums.known, sums.n_texts) = (n_features, known, usize::from(known > 0));
+    }
+
+    /// Sets `weights` to one feature's, and says whether that leaves any but zeros.
+    pub(super) fn weigh(&self, key: Key, rows: &mut Rows, weights: &mut Vec<f64>) -> bool {
+        self.start(weights);
+        let known = self.add(&[key], rows, weights);
+        self.finish(known, weights);
+        known > 0 || weights.iter().any(|&weight| weight != 0.0)
+    }
+
+    #[inline(always)]
+    fn start(&self, weights: &mut Vec<f64>) {
+        weights.clear();
+        match &self.table {
+            Table::Exact(table) => weights.resize(table.width(), 0.0),
+            Table::Stored(..) => weights.resize(self.per_known.len(), 0.0),
+        }
+    }
+
+    /// Adds the weights of `keys`, and returns how many are known.
+    #[inline(always)]
+    fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64]) -> usize {
+        match &self.table {
+            Table::Exact(table) => table.add(keys, rows, weights),
+            Table::Stored(layout, body) => layout.add(body.get(), keys, rows, weights),
+        }
+    }
+
+    #[inline(always)]
+    fn finish(&self, known: usize, weights: &mut Vec<f64>) {
+        if let Table::Exact(table) = &self.table {
+            table.rule_out(known, weights);
+        }
+        weights.iter_mut().zip(&self.per_known).for_each(|(sum, each)| *sum += known as f64 * each);
+    }
+}
+
+impl std::fmt::Debug for Scratch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scratch").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,47 @@
+//! What is left of a text once its features have been looked up.
+
+use super::softmax::{highest, in_lanes};
+use crate::format::v3::Traits;
+
+/// A text's or a pool's weights, summed for each label, and how many features they came from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sums {
+    pub weights: Vec<f64>,
+    pub n_features: usize,
+    pub known: usize,
+    /// How many texts or lines with a known feature they came from.
+    pub n_texts: usize,
+}
+
+/// The best label's lead is over the mean of this many after it.
+const RIVALS: usize = 8;
+
+impl Sums {
+    pub fn add(&mut self, other: &Self) {
+        self.weights.resize(other.weights.len(), 0.0);
+        self.weights.iter_mut().zip(&other.weights).for_each(|(sum, more)| *sum += more);
+        self.n_features += other.n_features;
+        self.known += other.known;
+        self.n_texts += other.n_texts;
+    }
+
+    /// How far the best label is above the mean label, for each feature.
+    #[inline]
+    pub fn spread(&self) -> f64 {
+        let mean =
+            in_lanes(&self.weights, 0.0, |sum, weight| sum + weight) / self.weights.len() as f64;
+        (highest(&self.weights) - mean).max(0.0) / self.n_features.max(1) as f64
+    }
+
+    pub fn traits(&self) -> Traits {
+        let n = self.n_features.max(1) as f64;
+        let mut ranked = self.weights.clone();
+        let n_rivals = RIVALS.min(ranked.len() - 1);
+        ranked.select_nth_unstable_by(n_rivals, |a, b| b.total_cmp(a));
+        let top = highest(&self.weights);
+        let rivals = (ranked[..=n_rivals].iter().sum::<f64>() - top) / n_rivals as f64;
+        // The arcsine gives a share the same variance wherever it lies.
+        let familiarity = (self.known as f64 / n).min(1.0).sqrt().asin();
+        Traits { familiarity, lead: (top - rivals) / n }
+    }
+}

@@ -1,0 +1,100 @@
+//! Holding works out.
+
+use super::passages::Passage;
+use super::works::{Work, count_by_label};
+
+pub(crate) const MAX_FOLDS: usize = 5;
+
+/// Works, each with a bit for every fold that holds it out.
+pub(crate) struct Deal<'a> {
+    works: Vec<(Work<'a>, u32)>,
+    /// For each label, whether it has no second work, so that only parts of one can be held out.
+    pub untested: Vec<bool>,
+}
+
+/// One round of holding out.
+pub(crate) struct Fold<'a> {
+    kept: Vec<Work<'a>>,
+    /// What is left of each untested label's work, which is still one work.
+    remains: Vec<Vec<Passage>>,
+    pub held_out: Vec<Work<'a>>,
+    /// Those that no earlier fold holds out, since a work is one test, not several.
+    tests: Vec<Work<'a>>,
+}
+
+impl<'a> Deal<'a> {
+    /// Deals each label's works to `n_parts` folds in turn, so that a fold costs every label alike.
+    /// Holding out from one label alone would teach that the label with the weakest counts is right.
+    ///
+    /// A label with fewer works than folds loses one to each fold, in rotation. A label with one work
+    /// loses a share of its passages. A group under several labels is held out together.
+    pub fn new(works: &[Work<'a>], n_labels: usize, n_parts: usize) -> Self {
+        let n_works = count_by_label(works, n_labels);
+        let folds = |turn: usize, of: usize| {
+            let period = of.min(n_parts);
+            let all = 0..n_parts.min(MAX_FOLDS);
+            let own = all.filter(|fold| period > 1 && fold % period == turn % period);
+            own.map(|fold| 1 << fold).sum()
+        };
+        let (mut turns, mut dealt) = (vec![0; n_labels], Vec::new());
+        for group in works.chunk_by(|a, b| a.passages[0].source() == b.passages[0].source()) {
+            let labels = group.iter().map(Work::label).filter(|&label| n_works[label] > 1);
+            let shared = labels.min_by_key(|&label| n_works[label]).map_or(0, |label| {
+                turns[label] += 1;
+                folds(turns[label] + label, n_works[label])
+            });
+            for work in group {
+                if n_works[work.label()] > 1 {
+                    dealt.push((*work, shared));
+                    continue;
+                }
+                let (n, pieces) = (work.passages.len(), work.passages.len().min(n_parts));
+                dealt.extend((0..pieces).map(|turn| {
+                    let passages = &work.passages[n * turn / pieces..n * (turn + 1) / pieces];
+                    (Work { passages }, folds(turn, pieces))
+                }));
+            }
+        }
+        Self { works: dealt, untested: n_works.into_iter().map(|n| n <= 1).collect() }
+    }
+
+    pub fn fold(&self, number: usize) -> Fold<'a> {
+        let in_fold = |folds: u32| folds >> number & 1 == 1;
+        let mut has_others = vec![false; self.untested.len()];
+        let others = self.works.iter().filter(|&&(_, folds)| !in_fold(folds));
+        others.for_each(|(work, _)| has_others[work.label()] = true);
+
+        let (kept, held_out, tests) = Default::default();
+        let mut fold = Fold { kept, remains: vec![Vec::new(); has_others.len()], held_out, tests };
+        for &(work, folds) in &self.works {
+            if in_fold(folds) && has_others[work.label()] {
+                fold.held_out.push(work);
+                fold.tests.extend((folds.trailing_zeros() as usize == number).then_some(work));
+            } else if self.untested[work.label()] {
+                fold.remains[work.label()].extend_from_slice(work.passages);
+            } else {
+                fold.kept.push(work);
+            }
+        }
+        fold
+    }
+}
+
+impl<'a> Fold<'a> {
+    /// The works to learn from.
+    pub fn kept(&self) -> Vec<Work<'_>> {
+        let remains = self.remains.iter().filter(|passages| !passages.is_empty());
+        self.kept.iter().copied().chain(remains.map(|passages| Work { passages })).collect()
+    }
+
+    /// About `budget` of the passages to try it on: fewer of each work first, down to `at_least`,
+    /// and then fewer works.
+    pub fn tests(&self, budget: usize, at_least: usize) -> Vec<Work<'a>> {
+        let (quota, mut spent) = ((budget / self.tests.len().max(1)).max(at_least), 0);
+        let within = self.tests.iter().map(|work| work.first(quota)).take_while(|work| {
+            spent += work.passages.len();
+            spent - work.passages.len() < budget
+        });
+        within.collect()
+    }
+}

@@ -1,0 +1,42 @@
+//! From rows to works, and from works to folds. Nothing here knows of weights.
+//!
+//! A [`Shard`] cuts rows into passages and keeps a [`Sample`] of them. [`prepare`] removes what
+//! would teach the wrong thing, the rest make up [`works`], and each [`Fold`] holds some out.
+
+mod folds;
+mod groups;
+mod lengths;
+mod passages;
+mod repeats;
+mod shard;
+pub(super) mod works;
+
+pub(super) use folds::{Deal, Fold, MAX_FOLDS};
+pub(super) use passages::{PROSE_WORDS, Passage, Sample};
+pub(super) use repeats::Repeats;
+pub(crate) use shard::Shard;
+pub(super) use works::Work;
+
+/// What was found in the sample.
+pub(super) struct Preparation {
+    /// Whether the groups were only names, and so were ignored.
+    pub groups_dissolved: bool,
+    /// How many works each label was given, copies included.
+    pub n_given: Vec<f64>,
+    pub repeats: Repeats,
+}
+
+/// Leaves the sample [sorted](works::sort).
+pub(super) fn prepare(sample: &mut Sample, n_labels: usize) -> Preparation {
+    works::sort(sample);
+    let groups_dissolved = groups::are_arbitrary(sample, n_labels);
+    if groups_dissolved {
+        sample.passages.iter_mut().for_each(|passage| passage.group = 0);
+        works::sort(sample);
+    }
+    let mut n_given = vec![0.0; n_labels];
+    works::of(sample).iter().for_each(|work| n_given[work.label()] += work.times_given());
+    let repeats = repeats::count_once(sample);
+    lengths::match_lengths(sample, n_labels);
+    Preparation { groups_dissolved, n_given, repeats }
+}
