@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use crate::matrix::Matrix;
 use crate::profiles::{Geometry, Profiles};
-use crate::{Details, Error, MAX_TEXTS, Map, Options, Result, Structure, Tree};
-use crate::{counts, cut, details};
+use crate::{Details, Error, MAX_TEXTS, Options, Result, Structure, Tree};
+use crate::{counts, cut, details, map};
 
 /// A text to cluster.
 #[derive(Clone, Debug)]
@@ -109,12 +109,11 @@ pub fn cluster(texts: &[Text], options: &Options) -> Result<Clustering> {
     let details = options.details.then(|| {
         let texts = Vec::from_iter(inputs.iter().map(|&input| &texts[input]));
         let markers = |node| details::markers(&tree.texts(node), &texts, &profiles, &featurizer);
-        let mut map = Map::new(&distances);
-        map.points = ranks.iter().map(|&rank| map.points[rank]).collect();
+        let points = map::map(&distances);
         Details {
             support: details::support(&tree, &profiles),
             markers: tree.branches(n_clusters).into_par_iter().map(markers).collect(),
-            map,
+            map: ranks.iter().map(|&rank| points[rank]).collect(),
         }
     });
     Ok(Clustering {

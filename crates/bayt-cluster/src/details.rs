@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::profiles::Profiles;
-use crate::{Map, Text, Tree, random};
+use crate::{Text, Tree, random};
 
 /// How many times the features are resampled.
 pub const RESAMPLINGS: usize = 100;
@@ -22,8 +22,8 @@ pub struct Details {
     /// For each of the tree's merges, the share of [`RESAMPLINGS`] of the features whose tree has a
     /// branch of just the same texts. It is not measured for more than 500 texts.
     pub support: Option<Vec<f64>>,
-    /// The texts in two dimensions.
-    pub map: Map,
+    /// Each member's place on a plane, by classical multidimensional scaling.
+    pub map: Vec<[f64; 2]>,
     /// For each cluster, the words that it uses furthest above the rest, as they were typed.
     pub markers: Vec<Vec<String>>,
 }

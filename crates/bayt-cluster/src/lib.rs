@@ -37,7 +37,6 @@ pub use clustering::{Clustering, Member, Text, cluster};
 pub use cut::Structure;
 pub use details::{Details, RESAMPLINGS};
 pub use error::{Error, Result};
-pub use map::Map;
 pub use options::{Distance, Options};
 pub use tree::{Merge, Tree};
 

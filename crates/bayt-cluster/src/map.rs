@@ -3,34 +3,15 @@
 use crate::matrix::Matrix;
 use crate::random;
 
-/// The texts in two dimensions, placed so as to keep their distances as well as a plane can.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Map {
-    /// Each member's place.
-    pub points: Vec<[f64; 2]>,
-    /// The share of all the variance that lies along each axis.
-    pub shares: [f64; 2],
-}
-
 /// Axes that have not settled by then are so nearly equal that either will do.
 const MAX_STEPS: usize = 200;
 
-impl Map {
-    pub(crate) fn new(distances: &Matrix) -> Self {
-        let n = distances.n_rows();
-        let squares = distances.column_means(|_, _, distance| distance * distance);
-        let variance = squares.iter().sum::<f64>() / 2.0;
-        let first = axis(distances, None, 0.0);
-        let axes = [&first, &axis(distances, Some(&first.1), 0.0)];
-        let point = |text: usize| axes.map(|(value, vector)| value.max(0.0).sqrt() * vector[text]);
-        // Distances that no space could hold have negative variance along some axes.
-        let whole = variance.max(axes[0].0 + axes[1].0).max(f64::MIN_POSITIVE);
-        Self {
-            points: (0..n).map(point).collect(),
-            shares: axes.map(|axis| axis.0.max(0.0) / whole),
-        }
-    }
+/// A place for each text, which keeps their distances as well as a plane can.
+pub fn map(distances: &Matrix) -> Vec<[f64; 2]> {
+    let first = axis(distances, None, 0.0);
+    let axes = [&first, &axis(distances, Some(&first.1), 0.0)];
+    let point = |text: usize| axes.map(|(value, vector)| value.max(0.0).sqrt() * vector[text]);
+    (0..distances.n_rows()).map(point).collect()
 }
 
 /// The greatest eigenvalue of −½ *J D*² *J*, where *J* centres, and its vector: by power iteration
@@ -91,8 +72,7 @@ mod tests {
             distances.update_rows(|a, row| {
                 (0..n).for_each(|b| row[b] = apart(plane[a], plane[b]) as f32)
             });
-            let Map { points, shares } = Map::new(&distances);
-            assert!((shares[0] + shares[1] - 1.0).abs() < 1e-4 && shares[0] >= shares[1]);
+            let points = map(&distances);
             for (a, b) in (0..n * n).map(|at| (at / n, at % n)) {
                 assert!((apart(points[a], points[b]) - apart(plane[a], plane[b])).abs() < 1e-3);
             }

@@ -206,8 +206,8 @@ proptest! {
         prop_assert_eq!(first.newick(), second.newick());
         prop_assert!(first.tree.merges().iter().all(|merge| merge.height.is_finite()));
         let (first, mut second) = (first.details.unwrap(), second.details.unwrap());
-        second.map.points.reverse();
-        prop_assert!(first.map.points.as_flattened().iter().all(|x| x.is_finite()));
+        second.map.reverse();
+        prop_assert!(first.map.as_flattened().iter().all(|x| x.is_finite()));
         prop_assert_eq!(first, second);
     }
 }

@@ -97,7 +97,7 @@ pub fn cluster<'py>(
         distances,
         linkage: linkage.collect(),
         support: details.support,
-        map: details.map.points,
+        map: details.map,
         markers: details.markers,
         newick: found.newick(),
         text: report.plain(),

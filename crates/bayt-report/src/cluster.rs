@@ -8,7 +8,7 @@ use bayt_core::Evidence;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::format::{Figure, count, counted, decimal, excerpt, first_of, percent_of};
+use crate::format::{Figure, count, counted, decimal, excerpt, first_of, flatten, percent_of};
 use crate::table::{Table, left, right};
 use crate::terminal::{DIM, PLAIN, Screen, WARNING, fence};
 use crate::{Report, list};
@@ -136,7 +136,7 @@ impl ClusterReport {
     }
 
     fn name(&self, member: usize) -> String {
-        excerpt(&self.found.members[member].id, NAME_LENGTH)
+        abridged(&self.found.members[member].id, NAME_LENGTH)
     }
 
     fn label(&self, member: usize) -> String {
@@ -184,7 +184,7 @@ impl ClusterReport {
             let members = tree.texts(node);
             let names = members.iter().map(|&member| self.name(member));
             let who = if labelled { self.mixture(&members, 3) } else { list(names, 3) };
-            let words = markers.map(|markers| list(markers[cluster].iter(), usize::MAX));
+            let words = markers.map(|markers| markers[cluster].join(" · "));
             let numbers = [cluster + 1, members.len()].map(|n| count(n as u64));
             table.row(numbers.into_iter().chain([who]).chain(words));
         }
@@ -216,6 +216,15 @@ impl ClusterReport {
         }
         table
     }
+}
+
+/// At most about `limit` characters of a name. The middle goes, as names often differ at the end.
+pub(crate) fn abridged(name: &str, limit: usize) -> String {
+    let mut chars = Vec::from_iter(name.chars().map(flatten));
+    if chars.len() > limit + 1 {
+        chars.splice(limit - limit / 3..chars.len() - limit / 3, ['…']);
+    }
+    String::from_iter(chars)
 }
 
 impl Serialize for ClusterReport {

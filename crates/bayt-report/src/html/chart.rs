@@ -128,12 +128,7 @@ pub fn legend_of<'a, T>(
 
 /// A label or word as a chart shows it.
 pub fn name(text: &str) -> String {
-    name_within(text, NAME_LENGTH)
-}
-
-/// A [`name`] of at most so many characters.
-pub fn name_within(text: &str, length: usize) -> String {
-    let name = sanitize(&excerpt(text, length));
+    let name = sanitize(&excerpt(text, NAME_LENGTH));
     let is_strong = |class: &_| matches!(class, BidiClass::L | BidiClass::R | BidiClass::AL);
     match name.chars().rev().map(bidi_class).find(is_strong) {
         // A chart runs from left to right, which would put the ellipsis before such a name.

@@ -4,14 +4,14 @@ use foldhash::HashMap;
 use maud::{Markup, html};
 
 use super::{Key, WIDTH};
-use crate::ClusterReport;
-use crate::cluster::SHOWN_TEXTS;
+use crate::cluster::{SHOWN_TEXTS, abridged};
 use crate::format::{count, counted};
-use crate::html::chart::{Chart, Line, name_within, room_for, round};
+use crate::html::chart::{Chart, Line, room_for, round};
+use crate::{ClusterReport, sanitize};
 
 const ROW: f64 = 17.0;
 const TOP: f64 = 24.0;
-const LEFT: f64 = 14.0;
+const LEFT: f64 = 22.0;
 /// The room for the clusters' numbers.
 const RIGHT: f64 = 48.0;
 const NAME_LENGTH: usize = 40;
@@ -49,8 +49,8 @@ pub fn dendrogram(report: &ClusterReport, key: &Key) -> Chart {
         for (child, (to, y)) in merge.children.into_iter().zip([upper, lower]) {
             let support = report.support().and_then(|all| Some(all[child.checked_sub(n_texts)?]));
             lines.push(stroke(format!("M{at},{}H{to}", round(y)), support));
-            // A number stands in the fork that it is about, or else over the branch's end.
-            let place = if to < end - 20.0 { (to + 3.0, y + 3.0) } else { (to - 19.0, y - 3.0) };
+            // The outer side of a fork is free of other lines.
+            let place = (to - 2.5, if y == upper.1 { y - 3.0 } else { y + 9.5 });
             numbers.extend(support.filter(|&share| share >= 0.5).map(|share| (place, share)));
         }
     }
@@ -69,7 +69,7 @@ pub fn dendrogram(report: &ClusterReport, key: &Key) -> Chart {
             }
         }
         g fill="none" stroke="currentColor" stroke-width="1.1" { @for line in lines { (line) } }
-        g font-size="9" opacity="0.8" {
+        g font-size="9" opacity="0.8" text-anchor="end" {
             @for ((x, y), share) in numbers { text x=(round(x)) y=(round(y)) { ((100.0 * share).round()) } }
         }
         @for (row, tip) in tips.iter().enumerate() {
@@ -88,13 +88,10 @@ impl Tip {
         let (name, label) = match members[..] {
             [only] => {
                 let label = report.labels[only].as_deref().unwrap_or_default();
-                let shown = |text| name_within(text, NAME_LENGTH);
+                let shown = |text| sanitize(&abridged(text, NAME_LENGTH));
                 (shown(&report.found.members[only].id), shown(label))
             }
-            _ => (
-                counted(members.len() as u64, "text"),
-                crate::sanitize(&report.mixture(&members, 2)),
-            ),
+            _ => (counted(members.len() as u64, "text"), sanitize(&report.mixture(&members, 2))),
         };
         Self { node, members, name, label }
     }

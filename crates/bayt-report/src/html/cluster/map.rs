@@ -3,9 +3,8 @@
 use maud::html;
 
 use super::{Key, WIDTH};
-use crate::cluster::SHOWN_TEXTS;
-use crate::format::percent;
-use crate::html::chart::{Chart, Line, name, room, round};
+use crate::cluster::{SHOWN_TEXTS, abridged};
+use crate::html::chart::{Chart, Line, room_for, round};
 use crate::{ClusterReport, sanitize};
 
 const LEFT: f64 = 30.0;
@@ -14,6 +13,7 @@ const MAX_HEIGHT: f64 = 600.0;
 const PADDING: f64 = 28.0;
 /// With more texts than this, even the names that fit would hide the picture.
 const NAMED: usize = 100;
+const NAME_LENGTH: usize = 24;
 
 /// A rectangle's left, top, right and bottom.
 type Area = [f64; 4];
@@ -21,7 +21,7 @@ type Area = [f64; 4];
 pub fn map(report: &ClusterReport, key: &Key) -> Option<Chart> {
     let (map, members) = (&report.found.details.as_ref()?.map, &report.found.members);
     let [(left, right), (low, high)] = [0, 1].map(|axis| {
-        let values = map.points.iter().map(|point| point[axis]);
+        let values = map.iter().map(|point| point[axis]);
         values.fold((0.0, 0.0), |(least, most), value| (value.min(least), value.max(most)))
     });
     // Both axes have one scale, or distances would mislead.
@@ -35,11 +35,8 @@ pub fn map(report: &ClusterReport, key: &Key) -> Option<Chart> {
         ((LEFT + WIDTH) / 2.0 + x, (top + bottom) / 2.0 - y)
     };
     let order = report.found.tree.texts(report.found.tree.root());
-    let points = Vec::from_iter(order.iter().map(|&at| (&*members[at].id, place(map.points[at]))));
+    let points = Vec::from_iter(order.iter().map(|&at| (&*members[at].id, place(map[at]))));
     let origin = place([0.0; 2]);
-    let title = |axis: usize| {
-        format!("Axis {}: {} of the variance", axis + 1, percent(map.shares[axis].min(1.0)))
-    };
     let marks = html! {
         (legend)
         rect x=(LEFT) y=(top) width=(frame[2] - LEFT) height=(bottom - top) fill="none"
@@ -52,20 +49,20 @@ pub fn map(report: &ClusterReport, key: &Key) -> Option<Chart> {
             }
         }
         g font-size="11" opacity="0.8" text-anchor="middle" {
-            @for (id, [left, _, right, bottom]) in names(&points, frame) {
-                text x=(round((left + right) / 2.0)) y=(round(bottom - 3.0)) { (name(id)) }
+            @for (name, [left, _, right, bottom]) in names(&points, frame) {
+                text x=(round((left + right) / 2.0)) y=(round(bottom - 3.0)) { (name) }
             }
         }
         g text-anchor="middle" opacity="0.7" {
-            text x=((LEFT + WIDTH) / 2.0) y=(bottom + 20.0) { (title(0)) }
-            text x=(-(top + bottom) / 2.0) y="18" transform="rotate(-90)" { (title(1)) }
+            text x=((LEFT + WIDTH) / 2.0) y=(bottom + 20.0) { "First axis" }
+            text x=(-(top + bottom) / 2.0) y="18" transform="rotate(-90)" { "Second axis" }
         }
     };
     Some(Chart { title: "The texts on a plane".to_owned(), size: (WIDTH, bottom + 28.0), marks })
 }
 
 /// A place beside its point for each name that can have one without covering anything.
-fn names<'a>(points: &[(&'a str, (f64, f64))], frame: Area) -> Vec<(&'a str, Area)> {
+fn names(points: &[(&str, (f64, f64))], frame: Area) -> Vec<(String, Area)> {
     if points.len() > NAMED {
         return Vec::new();
     }
@@ -75,15 +72,16 @@ fn names<'a>(points: &[(&'a str, (f64, f64))], frame: Area) -> Vec<(&'a str, Are
     let dot = |&(_, (x, y)): &(_, (f64, f64))| [x - 4.0, y - 4.0, x + 4.0, y + 4.0];
     let mut taken = Vec::from_iter(points.iter().map(dot));
     let named = points.iter().filter_map(|&(id, (x, y))| {
-        // The names are set smaller than the size that `room` allows for.
-        let width = 0.85 * room([id]);
+        let name = sanitize(&abridged(id, NAME_LENGTH));
+        // The names are set smaller than the size that `room_for` allows for.
+        let width = 0.85 * room_for(&name);
         let corners =
             [(5.0, -6.5), (-5.0 - width, -6.5), (-width / 2.0, -19.0), (-width / 2.0, 6.0)];
         let areas = corners.map(|(dx, dy)| [x + dx, y + dy, x + dx + width, y + dy + 13.0]);
         let is_free = |area: &Area| inside(area) && !taken.iter().any(|own| overlap(own, area));
         let area = areas.into_iter().find(is_free)?;
         taken.push(area);
-        Some((id, area))
+        Some((name, area))
     });
     named.collect()
 }
