@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use bayt_core::Featurizer;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
 use crate::Text;
@@ -33,23 +33,26 @@ pub enum Commonest {
 }
 
 pub fn count(texts: &[Text], featurizer: &Featurizer) -> Vec<Counts> {
-    let tallies = || vec![HashMap::<u64, u32>::default(); featurizer.n_families()];
-    let count = |tallies: &mut Vec<HashMap<u64, u32>>, text: &Text| {
+    let count = |text: &Text| {
+        // By Heaps's law, a vocabulary grows about as the square root of the text.
+        let room = 16 * text.parts.iter().map(|part| part.len()).sum::<usize>().isqrt();
+        let tally = |_| HashMap::<u64, u32>::with_capacity(room);
+        let mut tallies = Vec::from_iter((0..featurizer.n_families()).map(tally));
         for part in &text.parts {
             featurizer.features(part, |family, hash| {
                 let count = tallies[family].entry(hash).or_default();
                 *count = count.saturating_add(1);
             });
         }
-        let families = Vec::from_iter(tallies.iter_mut().map(|tally| {
-            let (hashes, counts): (_, Vec<_>) = tally.drain().unzip();
+        let families = Vec::from_iter(tallies.into_iter().map(|tally| {
+            let (hashes, counts): (_, Vec<_>) = tally.into_iter().unzip();
             Bag { hashes, total: counts.iter().copied().map(u64::from).sum(), counts }
         }));
         let add =
             |sum: u64, (hash, count): (u64, u32)| sum.wrapping_add(hash.wrapping_mul(count.into()));
         Counts { fingerprint: families.iter().flat_map(Bag::iter).fold(0, add), families }
     };
-    texts.par_iter().map_init(tallies, count).collect()
+    texts.par_iter().with_max_len(1).map(count).collect()
 }
 
 /// The hashes of up to `limit` features of one family, commonest first.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::char::canonical_combining_class;
+use wide::u8x16;
 
 use super::fold::{self, IOTA_SUBSCRIPT, Role};
 use super::{LONGEST_RUN, Word, entity};
@@ -50,8 +51,8 @@ pub(super) fn words(
     let Rules { normalizer, marks } = rules;
     let mut cutter = Cutter { normalizer, marks, words, chars, open: None, greek: false };
     let (max_chars, mut end) = (limit.saturating_mul(CHARS_PER_WORD), text.len());
-    let mut rest = text.char_indices();
-    while let Some((at, c)) = rest.next() {
+    let mut rest = text.chars();
+    while let (at, Some(c)) = (text.len() - rest.as_str().len(), rest.next()) {
         // One word more is read, as it may yet join the last.
         let n_chars = cutter.chars.len();
         let full = n_chars >= max_chars && (cutter.open.is_none() || n_chars - max_chars >= 64);
@@ -70,6 +71,10 @@ pub(super) fn words(
             (Some(c), None) => {
                 cutter.open = Some((Role::Letter, at));
                 cutter.chars.push(c);
+                if c.is_ascii() {
+                    let taken = cutter.push_ascii_letters(rest.as_str());
+                    rest = rest.as_str()[taken..].chars();
+                }
             }
             _ if folded.only(Role::Space).is_some() => cutter.close(at),
             _ => folded.for_each(|(role, c)| cutter.push(role, c, at)),
@@ -146,6 +151,21 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
+    /// Adds up to 16 ASCII letters that `text` starts with to a word that has just begun, and
+    /// returns how many. Taking them at once spares a mispredicted branch at the end of the word.
+    #[inline(always)]
+    fn push_ascii_letters(&mut self, text: &str) -> usize {
+        let Some(&bytes) = text.as_bytes().first_chunk() else { return 0 };
+        let lower = u8x16::new(bytes) | u8x16::splat(0x20);
+        let offset = lower - u8x16::splat(b'a');
+        let taken =
+            offset.min(u8x16::splat(25)).simd_eq(offset).to_bitmask().trailing_ones() as usize;
+        let length = self.chars.len() + taken;
+        self.chars.extend_from_slice(&lower.to_array().map(char::from));
+        self.chars.truncate(length);
+        taken
+    }
+
     /// Folds `c`, or the entity that it opens, and returns how many characters of `after` that took.
     #[inline(never)]
     fn push_uncached(&mut self, c: char, at: usize, after: &str) -> usize {

@@ -110,6 +110,22 @@ proptest! {
         prop_assert_eq!(normal(&text), normal(&text.nfd().collect::<String>()));
     }
 
+    /// Full-width letters fold to the same, one at a time.
+    #[test]
+    fn runs_of_ascii_letters_are_cut_as_other_letters_are(
+        text in "([a-zA-Z]{1,90}|[ -%'-~é\u{301}]{1,3}){0,12}",
+        limit in 1..9_usize,
+    ) {
+        let widen = |c: char| char::from_u32(u32::from(c) + 0xfee0).filter(|_| c.is_ascii_alphabetic());
+        let wide = String::from_iter(text.chars().map(|c| widen(c).unwrap_or(c)));
+        let [fast, plain] = [text, wide].map(|text| {
+            let (rules, mut words, mut chars) = (Rules { normalizer: Fold3, marks: true }, Vec::new(), Vec::new());
+            let end = super::words(rules, &text, limit, &mut words, &mut chars);
+            (text[..end].chars().count(), words.len(), chars)
+        });
+        prop_assert_eq!(fast, plain);
+    }
+
     #[test]
     fn other_text_is_read_as_the_last_normaliser_read_it(
         text in "([ -%'-~À-ſΆ-ώЀ-ӿ؀-ۿ‐-›ぁ-ん好\u{200c}]|ها|می| ){0,60}",
