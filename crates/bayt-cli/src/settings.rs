@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Error, Result, anyhow};
-use bayt_core::{Counting, Preset, Priors, Settings, Variant};
+use bayt_core::{Counting, Evidence, Preset, Priors, Settings, Variant};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::input::InputArgs;
@@ -30,6 +30,13 @@ pub struct ModelArgs {
     /// fitted, uniform, or each label's share, such as spam=0.4,ham=0.6 [default: fitted]
     #[arg(long, value_parser = priors)]
     priors: Option<Priors>,
+    /// What counts; each includes those before it. Choose words if an editor supplied the marks, and
+    /// typography if the authors typed their own texts [default: punctuation]
+    #[arg(long, value_parser = choice::<Evidence>(EVIDENCE))]
+    evidence: Option<Evidence>,
+    /// Leave out the words in this file, which has one a line
+    #[arg(long, value_name = "FILE")]
+    pub stop_words: Option<PathBuf>,
     /// Rows that share this column's value, such as a poem, are held out together
     #[arg(long, value_name = "COL")]
     pub group: Option<String>,
@@ -49,9 +56,6 @@ pub struct ModelArgs {
     /// Use runs of this many characters, such as 2-4
     #[arg(long, value_name = "MIN-MAX", value_parser = lengths, help_heading = CLASSIC)]
     char_ngrams: Option<RangeInclusive<usize>>,
-    /// Leave out the words in this file, which has one a line
-    #[arg(long, value_name = "FILE", help_heading = CLASSIC)]
-    pub stop_words: Option<PathBuf>,
     /// Drop features counted fewer times than this
     #[arg(long, value_name = "N", help_heading = CLASSIC)]
     min_count: Option<u64>,
@@ -67,6 +71,7 @@ impl ModelArgs {
         settings = settings.stop_words(stop_words(self.stop_words.as_deref(), input)?);
         settings = set(settings, self.alpha, Settings::alpha);
         settings = set(settings, self.max_features, Settings::max_features);
+        settings = set(settings, self.evidence, Settings::evidence);
         settings = set(settings, self.variant, Settings::variant);
         settings = set(settings, self.count, Settings::counting);
         settings = set(settings, self.word_ngrams.clone(), Settings::word_ngrams);

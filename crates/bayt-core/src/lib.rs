@@ -55,7 +55,7 @@ pub use error::{Error, Result, SettingError};
 pub use occupant::Occupant;
 pub use predict::{
     CurvePoint, Estimate, Explanation, LabelSummary, Model, OwnedPool, OwnedPredictor, Pool,
-    Prediction, Predictor, Scan, Stretch, Summary, TellingWord, WordEvidence,
+    Prediction, Predictor, Scan, Stretch, Summary, TellingWord, TypographyEvidence, WordEvidence,
 };
 pub use replace::Replacement;
 pub use settings::{Counting, Preset, Priors, Settings, Variant};

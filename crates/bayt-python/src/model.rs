@@ -197,6 +197,10 @@ impl Model {
         fields.set_item("words", Vec::from_iter(why.words.iter().map(|word| word.text)))?;
         fields.set_item("contributions", batch::array(py, &Vec::from_iter(contributions))?)?;
         fields.set_item("base", batch::array(py, &why.base)?)?;
+        let patterns = why.typography.iter().map(|own| &own.pattern);
+        let typography = why.typography.iter().flat_map(|own| own.contributions.iter().copied());
+        fields.set_item("patterns", Vec::from_iter(patterns))?;
+        fields.set_item("typography", batch::array(py, &Vec::from_iter(typography))?)?;
         fields.set_item("text", plain)?;
         fields.set_item("html", html)?;
         Ok(fields)

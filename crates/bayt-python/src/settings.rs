@@ -21,6 +21,7 @@ pub struct Parameters {
     count: Option<String>,
     word_ngrams: Option<(usize, usize)>,
     char_ngrams: Option<(usize, usize)>,
+    evidence: Option<String>,
     stop_words: Option<Vec<String>>,
     min_count: Option<u64>,
 }
@@ -48,6 +49,7 @@ impl Parameters {
             count: unusual(&settings.counting, &usual.counting).map(ToString::to_string),
             word_ngrams: settings.word_ngrams.as_ref().map(pair),
             char_ngrams: settings.char_ngrams.as_ref().map(pair),
+            evidence: unusual(&settings.evidence, &usual.evidence).map(ToString::to_string),
             stop_words: unusual(&settings.stop_words, &usual.stop_words)
                 .map(|words| words.iter().cloned().collect()),
             min_count: unusual(settings.min_count, usual.min_count),
@@ -65,6 +67,7 @@ impl Parameters {
         };
         settings.variant = self.variant.map_or(Ok(settings.variant), |name| name.parse())?;
         settings.counting = self.count.map_or(Ok(settings.counting), |name| name.parse())?;
+        settings.evidence = self.evidence.map_or(Ok(settings.evidence), |name| name.parse())?;
         settings.max_features = self.max_features;
         settings.word_ngrams = self.word_ngrams.map(|(least, most)| least..=most);
         settings.char_ngrams = self.char_ngrams.map(|(least, most)| least..=most);

@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 
 use crate::parallel;
-use crate::text::{Document, Extractor, chain};
+use crate::text::{Document, Reading, chain};
 
 /// The share of a text that must be in another, for it to be a near-copy. A few words more may be
 /// missing, since its last passage can be too short to match.
@@ -37,7 +37,7 @@ const BEYOND_BOILERPLATE: usize = 6000;
 /// assert_eq!(bayt_core::near_copies(&texts), [0, 1, 0, 3]);
 /// ```
 pub fn near_copies(texts: &[&str]) -> Vec<usize> {
-    let extractor = Extractor::passages(&[]);
+    let extractor = Reading::default().passages(&[]);
     let parts = parallel::map(texts.chunks(texts.len() / 64 + 1), |texts| {
         let (mut document, mut words) = (Document::default(), Vec::new());
         let passages = Vec::from_iter(texts.iter().map(|text| {

@@ -40,6 +40,7 @@ impl Header {
                 v2::Content::Shard(shard) => Content::Shard(shard),
             }),
             3 => read(version, json, |content| match content {
+                v3::Content::Counts => Content::Counts,
                 v3::Content::Tuned(tuned) => Content::Tuned(tuned),
                 v3::Content::Shard(shard) => Content::Shard(shard),
             }),
@@ -47,9 +48,11 @@ impl Header {
         }
     }
 
-    /// The version that it is written as. Every release can read a `classic` model.
+    /// The version that it is written as. Every release can read a `classic` model that has the
+    /// default evidence.
     pub(super) fn version(&self) -> u32 {
         match self.content {
+            Content::Counts if !self.settings.evidence.is_default() => 3,
             Content::Counts | Content::Given(_) | Content::Tuned1(_) => 1,
             Content::Tuned(_) | Content::Shard(_) => 3,
         }

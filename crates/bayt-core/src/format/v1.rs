@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{check_priors, families_are_valid, is_modest};
 use crate::error::{Result, require};
-use crate::text::{Family, is_space};
+use crate::text::{Evidence, Family, is_space};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,6 +31,9 @@ pub(crate) struct Settings {
     pub counting: Counting,
     pub word_ngrams: Option<RangeInclusive<usize>>,
     pub char_ngrams: Option<RangeInclusive<usize>>,
+    /// Only version 3 writes this.
+    #[serde(default, skip_serializing_if = "Evidence::is_default")]
+    pub evidence: Evidence,
     pub stop_words: BTreeSet<String>,
     pub min_count: u64,
     pub priors: Priors,

@@ -9,6 +9,7 @@ use super::{check_priors, is_modest, v2};
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Content {
+    Counts,
     Tuned(Box<Tuned>),
     Shard(Shard),
 }

@@ -11,6 +11,7 @@ use crate::format::File;
 use crate::format::table::Layout;
 use crate::format::v1::Pooling;
 use crate::format::v3::Tuned;
+use crate::settings::Settings;
 
 /// A model, laid out for scoring.
 pub(super) struct Classifier {
@@ -49,11 +50,14 @@ impl Classifier {
         Self { linear, priors, base: log_priors.clone(), log_priors, scaling: Scaling::None }
     }
 
-    pub fn tuned(file: &File, tuned: &Tuned) -> Self {
+    pub fn tuned(file: &File, tuned: &Tuned, settings: &Settings) -> Self {
         let Tuned { features, per_known, priors, .. } = tuned;
         let mut layout = Layout::new(tuned.index_bytes, file.header.n_features, &features.families);
         layout.gain = tuned.gain;
-        let mut linear = LinearModel::tuned(features, layout, file.body.clone(), per_known.clone());
+        let reading = settings.reading(features.normalizer);
+        let extractor = reading.extractor(Some(features.passage), &features.families, false);
+        let mut linear =
+            LinearModel::stored(extractor, layout, file.body.clone(), per_known.clone());
         linear.lines = tuned.lines;
         let base = priors.iter().zip(&tuned.text_biases).map(|(prior, bias)| prior.ln() + bias);
         let scaling = Scaling::Fitted(Fitted::new(tuned));

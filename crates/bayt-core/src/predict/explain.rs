@@ -1,6 +1,6 @@
 //! Why a text got its scores.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use hashbrown::HashMap;
@@ -19,11 +19,33 @@ use crate::text::{Document, Key, Span};
 pub struct Explanation<'m, 't> {
     /// The same as [`Model::predict`] gives.
     pub prediction: Prediction<'m>,
-    /// The part of each score that no word owns: the prior, and for a self-tuned model what
-    /// the length of the text says.
+    /// The part of each score that no word owns: the prior, any typography, and for a self-tuned
+    /// model what the length of the text says.
     pub base: Vec<f64>,
     /// The words, in order.
     pub words: Vec<WordEvidence<'t>>,
+    /// The part of the base that each pattern of typography adds, if that is
+    /// [evidence](crate::Evidence::Typography).
+    pub typography: Vec<TypographyEvidence>,
+}
+
+/// The part that one pattern of typography has in an [`Explanation`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TypographyEvidence {
+    /// Such as `,”␣word`. `word`, `Word` and `WORD` stand for any word so capitalised, `123` for
+    /// any number, `␣` for a space, `⇥` for a tab and `↵` for a line break.
+    pub pattern: String,
+    /// How often the text has it.
+    pub count: u64,
+    /// What those add to each label's score.
+    pub contributions: Vec<f64>,
+}
+
+/// The part of the scores that no word owns.
+struct Unowned {
+    base: Vec<f64>,
+    typography: BTreeMap<String, (u64, Vec<f64>)>,
 }
 
 /// One word's part in an [`Explanation`].
@@ -78,7 +100,8 @@ fn explain<'m, 't>(
     let (classifier, prediction) = (model.classifier(), model.predict(text));
     let (linear, answer) = (&classifier.linear, &*prediction.answer);
     let (base, scale) = classifier.base_and_scale(answer);
-    let mut base = Vec::from_iter(base.iter().map(|base| base * answer.damping));
+    let base = Vec::from_iter(base.iter().map(|base| base * answer.damping));
+    let mut unowned = Unowned { base, typography: BTreeMap::new() };
     let (mut scratch, mut sums) = Default::default();
     for part in linear.parts(text) {
         // A line with nothing known is left out of the pool, and so says nothing by its form.
@@ -87,12 +110,20 @@ fn explain<'m, 't>(
             sums.known > 0
         };
         let scale = if is_counted { scale * answer.damping } else { 0.0 };
-        share_out(linear, &text[part.clone()], scale, &mut scratch, &mut base, |word| {
+        share_out(linear, &text[part.clone()], scale, &mut scratch, &mut unowned, |word| {
             let range = part.start + word.range.start..part.start + word.range.end;
             visit(WordEvidence { range, ..word });
         });
     }
-    Explanation { prediction, base, words: Vec::new() }
+    let typography = unowned.typography.into_iter().map(|(pattern, (count, contributions))| {
+        TypographyEvidence { pattern, count, contributions }
+    });
+    Explanation {
+        prediction,
+        base: unowned.base,
+        words: Vec::new(),
+        typography: typography.collect(),
+    }
 }
 
 /// Shares the weights of a text's features among its words, and adds the rest to `base`.
@@ -101,7 +132,7 @@ fn share_out<'t>(
     text: &'t str,
     scale: f64,
     Scratch { document, rows, .. }: &mut Scratch,
-    base: &mut [f64],
+    Unowned { base, typography }: &mut Unowned,
     mut visit: impl FnMut(WordEvidence<'t>),
 ) {
     let (extractor, mut weights) = (&linear.extractor, Vec::new());
@@ -135,6 +166,12 @@ fn share_out<'t>(
             let covered: usize = overlaps.iter().map(|&(_, overlap)| overlap).sum();
             if covered == 0 {
                 credit(base, 1.0);
+            }
+            if let Some(pattern) = window.typography(span) {
+                let (count, sums) =
+                    typography.entry(pattern).or_insert_with(|| (0, vec![0.0; base.len()]));
+                *count += 1;
+                credit(sums, 1.0);
             }
             for (word, overlap) in overlaps {
                 credit(&mut open[shown_as[word]].contributions, overlap as f64 / covered as f64);

@@ -10,7 +10,6 @@ use super::exact::Weights;
 use super::sums::Sums;
 use crate::format::Body;
 use crate::format::table::{Layout, Rows};
-use crate::format::v3::Features;
 use crate::text::{Document, Extractor, Key};
 
 /// Turns texts into [`Sums`]. It knows nothing of priors or probabilities.
@@ -48,20 +47,9 @@ impl LinearModel {
         }
     }
 
-    pub(super) fn stored(
-        extractor: Extractor,
-        layout: Layout,
-        body: Body,
-        per_known: Vec<f64>,
-    ) -> Self {
-        Self { extractor, per_known, lines: false, table: Table::Stored(layout, body) }
-    }
-
     /// The table of a self-tuned model, whether it is in a file or a fold's.
-    pub fn tuned(features: &Features, layout: Layout, body: Body, per_known: Vec<f64>) -> Self {
-        let Features { normalizer, passage, ref families } = *features;
-        let extractor = Extractor::normalized(normalizer, Some(passage), families, false);
-        Self::stored(extractor, layout, body, per_known)
+    pub fn stored(extractor: Extractor, layout: Layout, body: Body, per_known: Vec<f64>) -> Self {
+        Self { extractor, per_known, lines: false, table: Table::Stored(layout, body) }
     }
 
     /// Whether a text would be read as several lines, by a model that reads lines.

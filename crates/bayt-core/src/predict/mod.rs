@@ -30,7 +30,7 @@ mod scan;
 mod summary;
 
 pub(crate) use curve::{Curve, strangeness};
-pub use explain::{Explanation, WordEvidence};
+pub use explain::{Explanation, TypographyEvidence, WordEvidence};
 pub(crate) use linear::{LinearModel, Scratch};
 pub use model::Model;
 pub(crate) use model::check_labels;

@@ -85,7 +85,7 @@ impl Model {
             Content::Counts => classic::from_counts(&self.file, &self.settings),
             Content::Given(given) => classic::from_probabilities(given, &self.settings),
             Content::Tuned1(tuned) => version1::classifier(&self.file, tuned),
-            Content::Tuned(tuned) => Classifier::tuned(&self.file, tuned),
+            Content::Tuned(tuned) => Classifier::tuned(&self.file, tuned, &self.settings),
             Content::Shard(_) => unreachable!("a shard is refused as a model"),
         })
     }

@@ -6,10 +6,11 @@ use crate::format::File;
 use crate::format::table::Layout;
 use crate::format::v1::Tuned;
 use crate::settings::Priors;
-use crate::text::{Extractor, Family, Normalizer};
+use crate::text::{Family, Normalizer, Reading};
 
 pub(super) fn classifier(file: &File, tuned: &Tuned) -> Classifier {
-    let extractor = Extractor::normalized(Normalizer::Fold1, None, &tuned.families, tuned.repeats);
+    let extractor =
+        Reading::plain(Normalizer::Fold1).extractor(None, &tuned.families, tuned.repeats);
     let layout = Layout::new(tuned.index_bytes, file.header.n_features, &tuned.families);
     let linear = LinearModel::stored(extractor, layout, file.body.clone(), tuned.per_known.clone());
     let rows = file.header.labels.iter().map(|label| label.rows as f64);

@@ -12,13 +12,13 @@ use serde::{Deserialize, Serialize};
 use crate::MAX_NGRAM;
 use crate::error::{Result, require};
 use crate::format::check_priors;
-use crate::text::Extractor;
+use crate::text::{Evidence, Extractor, Normalizer, Reading};
 
 /// A preset and its options. [`Trainer::new`](crate::Trainer::new) checks them, and the model
 /// keeps them. Each field has a method of the same name that sets it.
 ///
-/// Every preset takes `alpha`, `max_features` and `priors`. The other options belong to
-/// [`classic`](Self::classic).
+/// Every preset takes `alpha`, `max_features`, `priors`, `evidence` and `stop_words`. The other
+/// options belong to [`classic`](Self::classic).
 ///
 /// ```
 /// use bayt_core::{Counting, Settings, Trainer};
@@ -45,6 +45,9 @@ pub struct Settings {
     pub word_ngrams: Option<RangeInclusive<usize>>,
     /// The lengths of the runs of characters that are features.
     pub char_ngrams: Option<RangeInclusive<usize>>,
+    /// What counts as evidence.
+    #[serde(default)]
+    pub evidence: Evidence,
     /// The words to leave out.
     pub stop_words: BTreeSet<String>,
     /// Features counted fewer times than this are dropped.
@@ -115,7 +118,7 @@ impl Settings {
     pub fn new(preset: Preset) -> Self {
         let alpha = if preset == Preset::Auto { 0.15 } else { 0.5 };
         let (max_features, variant, counting, word_ngrams, char_ngrams) = Default::default();
-        let (stop_words, min_count, priors) = Default::default();
+        let (evidence, stop_words, min_count, priors) = Default::default();
         Self {
             preset,
             alpha,
@@ -124,6 +127,7 @@ impl Settings {
             counting,
             word_ngrams,
             char_ngrams,
+            evidence,
             stop_words,
             min_count,
             priors,
@@ -184,7 +188,14 @@ impl Settings {
         self
     }
 
-    /// Removes these words, matched exactly, before n-grams are formed.
+    /// Chooses what counts as evidence: words alone, punctuation too, or typography too.
+    pub fn evidence(mut self, evidence: Evidence) -> Self {
+        self.evidence = evidence;
+        self
+    }
+
+    /// Removes these words before n-grams are formed. `classic` matches them exactly, and the other
+    /// presets however they are typed.
     pub fn stop_words(mut self, words: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.stop_words = words.into_iter().map(Into::into).collect();
         self
@@ -215,7 +226,6 @@ impl Settings {
             ("counting", self.counting != Counting::default()),
             ("word_ngrams", self.word_ngrams.is_some()),
             ("char_ngrams", self.char_ngrams.is_some()),
-            ("stop_words", !self.stop_words.is_empty()),
             ("min_count", self.min_count > 0),
         ] {
             let problem =
@@ -263,9 +273,15 @@ impl Settings {
         Extractor::as_typed(
             self.word_ngrams.clone(),
             self.char_ngrams.clone(),
+            self.evidence,
             &self.stop_words,
             repeats,
         )
+    }
+
+    /// How the other presets read text.
+    pub(crate) fn reading(&self, normalizer: Normalizer) -> Reading {
+        Reading::new(normalizer, self.evidence, &self.stop_words)
     }
 
     /// Says how `other` differs from these.
@@ -289,6 +305,8 @@ impl Settings {
         let mut all = vec![
             ("alpha", Some(self.alpha.to_string())),
             ("max features", self.max_features.map(|limit| limit.to_string())),
+            ("evidence", Some(self.evidence.to_string())),
+            ("stop words", positive(self.stop_words.len() as u64)),
         ];
         if self.preset == Preset::Classic {
             all.extend([
@@ -296,7 +314,6 @@ impl Settings {
                 ("count", Some(self.counting.to_string())),
                 ("word n-grams", self.word_ngrams.as_ref().map(span)),
                 ("character n-grams", self.char_ngrams.as_ref().map(span)),
-                ("stop words", positive(self.stop_words.len() as u64)),
                 ("min count", positive(self.min_count)),
             ]);
         }

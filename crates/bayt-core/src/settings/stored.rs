@@ -37,6 +37,7 @@ macro_rules! convert {
             counting: $from.counting.into(),
             word_ngrams: $from.word_ngrams,
             char_ngrams: $from.char_ngrams,
+            evidence: $from.evidence,
             stop_words: $from.stop_words,
             min_count: $from.min_count,
             priors: $from.priors.into(),

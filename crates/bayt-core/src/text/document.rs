@@ -154,11 +154,10 @@ impl Document {
         self.chars.len() + self.words.len()
     }
 
-    /// The typography that a span covers, if it is of that: such as `,” a`, where `a` is any word.
-    #[expect(dead_code)]
-    pub fn typography(&self, span: &Span) -> Option<&[char]> {
+    /// The typography that a span covers, if it is of that: such as `,”␣word`.
+    pub fn typography(&self, span: &Span) -> Option<String> {
         let Span::Outline(range) = span else { return None };
-        self.outline.symbols.get(range.clone())
+        Some(self.outline.spell(range.clone()))
     }
 
     /// Where each word lies in the sequences that a [`Span`] can refer to.

@@ -1,14 +1,14 @@
 //! Walking through a text, one window at a time.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::family::{Needs, Sink};
-use super::{Document, Family, Key, Normalizer, Reading, Span, Word};
-use super::{LONGEST_RUN, is_space, split};
+use super::{Document, Evidence, Family, Key, Reading, Span, Word};
+use super::{LONGEST_RUN, fold, is_space, split};
 
 /// Turns texts into features.
 #[derive(Clone, Debug)]
@@ -24,8 +24,8 @@ pub(crate) struct Extractor {
 #[derive(Clone, Debug)]
 enum Words {
     /// Runs between white space, less the stop words with these hashes. N-grams reach `ahead`
-    /// words into the next window, so windows change nothing.
-    AsTyped { stop: HashSet<u64>, ahead: usize },
+    /// words into the next window, so windows change nothing. Without `marks`, a mark is a space.
+    AsTyped { stop: HashSet<u64>, ahead: usize, marks: bool },
     /// Normalised words. Each window is a passage of so many, which is read as a text by itself.
     /// With no passages, n-grams reach back into the last window, so windows change nothing.
     Normalized { reading: Reading, passage: Option<usize> },
@@ -41,6 +41,7 @@ impl Extractor {
     pub fn as_typed(
         words: Option<RangeInclusive<usize>>,
         chars: Option<RangeInclusive<usize>>,
+        evidence: Evidence,
         stop_words: &BTreeSet<String>,
         repeats: bool,
     ) -> Self {
@@ -48,16 +49,9 @@ impl Extractor {
         let words = words.into_iter().flatten().map(Family::Words);
         let chars = chars.into_iter().flatten().map(Family::Chars);
         let stop = stop_words.iter().map(|word| xxh3_64(word.as_bytes())).collect();
-        Self::new(words.chain(chars).collect(), Words::AsTyped { stop, ahead }, repeats)
-    }
-
-    pub fn normalized(
-        normalizer: Normalizer,
-        passage: Option<usize>,
-        families: &[Family],
-        repeats: bool,
-    ) -> Self {
-        Reading::plain(normalizer).extractor(passage, families, repeats)
+        let families = words.chain(chars).chain(evidence.family()).collect();
+        let marks = evidence >= Evidence::Punctuation;
+        Self::new(families, Words::AsTyped { stop, ahead, marks }, repeats)
     }
 
     pub(super) fn of(
@@ -73,16 +67,6 @@ impl Extractor {
         let needs = families.iter().map(|family| family.needs()).max().unwrap_or(Needs::Words);
         let has_typography = families.iter().any(|family| family.is_typography());
         Self { families, needs, has_typography, words, repeats }
-    }
-
-    /// The extractor of a new self-tuned model.
-    pub fn passages(families: &[Family]) -> Self {
-        Reading::default().passages(families)
-    }
-
-    /// Cuts text as a new self-tuned model does, but after `limit` words, and gives no features.
-    pub fn pieces(limit: usize) -> Self {
-        Reading::default().pieces(limit)
     }
 
     /// Whether a feature that counts once does so in each window, rather than in the whole text.
@@ -134,6 +118,11 @@ impl Extractor {
                     }
                     document.distinct.retain(&mut keys);
                 }
+                // Of the families of form, only typography has many repeats to lose.
+                if self.has_typography && self.has_passages() {
+                    let is_form = |key: &&Key| self.families[key.family()].is_form();
+                    document.n_form = keys.iter().filter(is_form).count();
+                }
                 document.keys = keys;
                 visit(document);
             });
@@ -167,12 +156,15 @@ impl Extractor {
         document.words.clear();
         document.chars.clear();
         (document.own_words, document.own_spaced) = (usize::MAX, usize::MAX);
-        match self.words {
-            Words::AsTyped { ref stop, ahead } => {
+        let end = match self.words {
+            Words::AsTyped { ref stop, ahead, marks } => {
                 document.hashes.clear();
                 document.before = Default::default();
                 let longest = if spell { LONGEST_RUN } else { text.len() };
-                let end = read_as_typed(text, stop, ahead, longest, document);
+                let end = match marks {
+                    true => read_as_typed::<true>(text, stop, ahead, longest, document),
+                    false => read_as_typed::<false>(text, stop, ahead, longest, document),
+                };
                 if spell {
                     document.spell_words(text);
                 }
@@ -180,19 +172,20 @@ impl Extractor {
             }
             Words::Normalized { ref reading, passage } => {
                 let end = reading.words(text, passage, &mut document.words, &mut document.chars);
-                if self.has_typography {
-                    document.outline.read(&text[..end]);
-                }
                 document.closes = passage.is_some() || end == text.len();
                 document.hash_words(passage.is_some() || is_first, spell);
                 end
             }
+        };
+        if self.has_typography {
+            document.outline.read(&text[..end]);
         }
+        end
     }
 }
 
 #[inline(always)]
-fn read_as_typed(
+fn read_as_typed<const MARKS: bool>(
     text: &str,
     stop: &HashSet<u64>,
     ahead: usize,
@@ -205,14 +198,18 @@ fn read_as_typed(
         text[at..limit].find(is_space).map_or(limit, |further| at + further)
     };
     let mut read = |from: usize, to: usize| {
-        split::words(&text[from..to], |typed| {
+        let add = |typed: Range<usize>| {
             let typed = from + typed.start..from + typed.end;
             let hash = xxh3_64(&text.as_bytes()[typed.clone()]);
             if stop.is_empty() || !stop.contains(&hash) {
                 hashes.push(hash);
                 words.push(Word { typed, chars: 0..0, is_punctuation: false });
             }
-        });
+        };
+        match MARKS {
+            true => split::words(&text[from..to], add),
+            false => split::between(&text[from..to], |c| is_space(c) || fold::is_mark(c), add),
+        }
         words.len()
     };
     let end = if text.len() <= WINDOW_BYTES { text.len() } else { space_after(WINDOW_BYTES) };
@@ -231,6 +228,7 @@ fn read_as_typed(
 mod tests {
     use proptest::prelude::*;
 
+    use super::super::Normalizer;
     use super::*;
 
     fn keys(extractor: &Extractor, text: &str) -> Vec<Key> {
@@ -242,7 +240,13 @@ mod tests {
 
     #[test]
     fn a_huge_text_gives_each_feature_once_over_its_shares() {
-        let extractor = Extractor::as_typed(Some(1..=4), Some(1..=12), &BTreeSet::new(), false);
+        let extractor = Extractor::as_typed(
+            Some(1..=4),
+            Some(1..=12),
+            Evidence::default(),
+            &BTreeSet::new(),
+            false,
+        );
         let words = ["bring wine and roses and", "wine and roses"];
         let huge = words.join(&" ".repeat(2 * MAX_DISTINCT / 16));
         assert_eq!(keys(&extractor, &huge), keys(&extractor, &words.join(" ")));
@@ -250,8 +254,9 @@ mod tests {
 
     #[test]
     fn no_window_grows_with_an_endless_word() {
-        let whole = Extractor::normalized(Normalizer::Fold1, None, &[Family::Chars(3)], false);
-        let typed = Extractor::as_typed(None, Some(3..=3), &BTreeSet::new(), false);
+        let whole = Reading::plain(Normalizer::Fold1).extractor(None, &[Family::Chars(3)], false);
+        let typed =
+            Extractor::as_typed(None, Some(3..=3), Evidence::default(), &BTreeSet::new(), false);
         for extractor in [whole, typed] {
             extractor.windows(&"a".repeat(3 * LONGEST_RUN), &mut Document::default(), |own| {
                 assert!(own.window.len() <= LONGEST_RUN + WINDOW_BYTES);
@@ -268,7 +273,7 @@ mod tests {
             words in proptest::collection::vec(("[abی]{1,3}", 1..2000_usize), 0..30),
             repeats: bool,
         ) {
-            let extractor = Extractor::as_typed(Some(1..=3), Some(2..=5), &["a".into()].into(), repeats);
+            let extractor = Extractor::as_typed(Some(1..=3), Some(2..=5), Evidence::default(), &["a".into()].into(), repeats);
             let far = String::from_iter(words.iter().map(|(word, gap)| word.clone() + &" ".repeat(*gap)));
             let near = String::from_iter(words.iter().map(|(word, _)| word.clone() + " "));
             prop_assert_eq!(keys(&extractor, &far), keys(&extractor, &near));
@@ -281,7 +286,7 @@ mod tests {
         ) {
             use Family::*;
             let families = [Words(1), Words(2), Pairs(8), Chars(5), Letters(7), Opening(6), Closing(6), Length];
-            let by = |passage| Extractor::normalized(Normalizer::Fold1, passage, &families, false);
+            let by = |passage| Reading::plain(Normalizer::Fold1).extractor(passage, &families, false);
             let text = String::from_iter(words.iter().map(|(word, gap)| word.clone() + &" ".repeat(*gap)));
             prop_assert_eq!(keys(&by(None), &text), keys(&by(Some(usize::MAX)), &text));
         }

@@ -72,6 +72,17 @@ pub(super) fn cached(normalizer: Normalizer, c: char) -> Option<Folded> {
     (entry != 0).then_some(Folded(entry))
 }
 
+/// Whether `c` is punctuation or a symbol. Stored models depend on this.
+pub(super) fn is_mark(c: char) -> bool {
+    let mut is_mark = true;
+    let mut judge = |role, _| is_mark &= role == Role::Punctuation;
+    match cached(Normalizer::Fold3, c) {
+        Some(folded) => folded.for_each(|(role, c)| judge(role, c)),
+        None => fold(Normalizer::Fold3, c, judge),
+    }
+    is_mark
+}
+
 /// Calls `emit` with each character that `c` folds to.
 #[inline(never)]
 pub(super) fn fold(normalizer: Normalizer, c: char, mut emit: impl FnMut(Role, char)) {

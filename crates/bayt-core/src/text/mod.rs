@@ -32,7 +32,7 @@ pub(crate) use reading::Reading;
 pub(crate) use split::is_space;
 
 /// The normaliser of new models.
-pub(crate) const NORMALIZER: Normalizer = Normalizer::Fold2;
+pub(crate) const NORMALIZER: Normalizer = Normalizer::Fold3;
 /// The words and marks in one passage of a new model: about 250 words of prose.
 pub(crate) const PASSAGE: usize = 300;
 /// The most bytes that wait for the end of a word, where memory would grow with them.
@@ -51,7 +51,7 @@ pub fn fingerprint(text: &str) -> u64 {
     thread_local!(static DOCUMENT: RefCell<Document> = RefCell::default());
     let mut hash = 0;
     DOCUMENT.with_borrow_mut(|document| {
-        let extractor = Extractor::passages(&[]);
+        let extractor = Reading::default().passages(&[]);
         extractor.windows(text, document, |passage| hash = chain(hash, passage.fingerprint()));
     });
     hash

@@ -24,6 +24,10 @@ pub enum Evidence {
 }
 
 impl Evidence {
+    pub(crate) fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+
     /// The family that it adds to those of the wording.
     pub(crate) fn family(self) -> Option<Family> {
         (self == Self::Typography).then_some(Family::Typography(5))

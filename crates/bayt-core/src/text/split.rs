@@ -43,6 +43,21 @@ pub(super) fn words(text: &str, mut found: impl FnMut(Range<usize>)) {
     }
 }
 
+/// Calls `found` with the bytes of each run between separators.
+pub(super) fn between(
+    text: &str,
+    separates: fn(char) -> bool,
+    mut found: impl FnMut(Range<usize>),
+) {
+    let mut start = 0;
+    for (end, separator) in text.match_indices(separates).chain([(text.len(), "")]) {
+        if start < end {
+            found(start..end);
+        }
+        start = end + separator.len();
+    }
+}
+
 /// One bit for each byte that is an ASCII space, and one for each that could begin another space.
 #[inline(always)]
 fn scan(block: &[u8; 64]) -> (u64, u64) {

@@ -1,15 +1,17 @@
 //! A text with its wording taken out: `“Oh, no…” she said.` is `“A, a…” a a.`
 
+use std::ops::Range;
+
 use unicode_normalization::char::is_combining_mark;
 
 use super::key::Rolling;
-use super::{LONGEST_RUN, entity};
+use super::{LONGEST_RUN, entity, fold};
 
 /// The marks, spaces and line breaks of a window as they were typed, with `a` for a word, `A` for
 /// one with a capital, `AA` for one in capitals, and `0` for a number.
 #[derive(Default)]
 pub(super) struct Outline {
-    pub symbols: Vec<char>,
+    symbols: Vec<char>,
     pub hashes: Rolling,
     /// Whether the last character was a letter or a digit, and if so how many the word has had.
     n_letters: usize,
@@ -33,6 +35,24 @@ impl Outline {
         }
         self.hashes.renew(None, self.symbols.len());
         self.symbols.iter().for_each(|&symbol| self.hashes.push(symbol.into()));
+    }
+
+    /// Some of the symbols as a reader would have them, with nothing invisible.
+    pub fn spell(&self, range: Range<usize>) -> String {
+        let spell = |symbols: &[char]| match symbols {
+            ['A', 'A'] => "WORD".to_owned(),
+            ['A'] => "Word".to_owned(),
+            ['a'] => "word".to_owned(),
+            ['0'] => "123".to_owned(),
+            [' '] => "␣".to_owned(),
+            ['\t'] => "⇥".to_owned(),
+            ['\n'] => "↵".to_owned(),
+            &[c] if c.is_whitespace() || !fold::is_mark(c) && c != '_' => {
+                format!("[U+{:04X}]", u32::from(c))
+            }
+            marks => String::from_iter(marks),
+        };
+        self.symbols[range].chunk_by(|&a, &b| a == 'A' && b == 'A').map(spell).collect()
     }
 
     fn push(&mut self, c: char) {
@@ -67,5 +87,7 @@ mod tests {
             outline.read(typed);
             assert_eq!(String::from_iter(&outline.symbols), expected);
         }
+        outline.read("Oh\u{a0}NO 12…\n_no");
+        assert_eq!(outline.spell(0..outline.symbols.len()), "Word[U+00A0]WORD␣123…↵_word");
     }
 }

@@ -75,7 +75,7 @@ impl Trainer {
         let settings = settings.checked()?;
         let gathered = match settings.preset {
             Preset::Classic => Gathered::Classic(Counter::default()),
-            preset => Gathered::Tuned(Shard::new(preset)),
+            _ => Gathered::Tuned(Shard::new(&settings)),
         };
         let (labels, numbers, skipped, batch, stop) = Default::default();
         Ok(Self { settings, labels, numbers, skipped, batch, gathered, stop })

@@ -4,6 +4,7 @@ mod authors;
 mod copies;
 mod corpora;
 mod degenerate;
+mod evidence;
 mod explanations;
 mod files;
 mod held_out;

@@ -57,16 +57,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
     priors : {"fitted", "uniform"}, dict or sequence
         How likely each label is before the text is read. A sequence is in the order of
         `classes_`.
+    evidence : {"words", "punctuation", "typography"}
+        What counts. Each includes those before it, and the default is "punctuation".
+    stop_words : list of str
+        Words to leave out. "classic" matches them exactly, and the others however they are typed.
     variant : {"multinomial", "bernoulli", "complement"}
-        The likelihood. This and the next five are only for "classic".
+        The likelihood. This and the next four are only for "classic".
     count : {"mixed", "occurrences", "presence"}
         How a feature counts when a text repeats it. "mixed" is every time in training, and
         once in prediction.
     word_ngrams, char_ngrams : int or (int, int)
         The least and greatest length of runs of words and of characters. With neither, the
         features are single words.
-    stop_words : list of str
-        Words to leave out, matched exactly.
     min_count : int
         Drop features counted fewer times than this.
     n_jobs : int
@@ -96,6 +98,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         count: Literal["mixed", "occurrences", "presence"] | None = None,
         word_ngrams: int | tuple[int, int] | None = None,
         char_ngrams: int | tuple[int, int] | None = None,
+        evidence: Literal["words", "punctuation", "typography"] | None = None,
         stop_words: Iterable[str] | None = None,
         min_count: int | None = None,
         n_jobs: int | None = None,
@@ -108,6 +111,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.count = count
         self.word_ngrams = word_ngrams
         self.char_ngrams = char_ngrams
+        self.evidence = evidence
         self.stop_words = stop_words
         self.min_count = min_count
         self.n_jobs = n_jobs
@@ -207,6 +211,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
             words=why["words"],
             contributions=self._by_class(why["contributions"], 0.0),
             base=self._by_class(why["base"], -np.inf)[0],
+            typography=dict(
+                zip(
+                    why["patterns"], self._by_class(why["typography"], 0.0), strict=True
+                )
+            ),
             text=why["text"],
             html=why["html"],
         )

@@ -40,6 +40,8 @@ class Explanation:
     """What each word (a row) adds to each label's score (a column)."""
     base: NDArray[np.float64]
     """The part of each score that no word owns, such as the prior."""
+    typography: dict[str, NDArray[np.float64]]
+    """What each pattern of typography adds to the base, if that is evidence."""
     text: str
     """The report that `bayt explain` prints."""
     html: str

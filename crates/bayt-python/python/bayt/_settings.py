@@ -93,6 +93,7 @@ _FORMS: dict[str, _Form] = {
     "count": (_string, "a string"),
     "word_ngrams": _LENGTHS,
     "char_ngrams": _LENGTHS,
+    "evidence": (_string, "a string"),
     "stop_words": (_words, "a list of words"),
     "min_count": (_count, "a positive whole number"),
 }
@@ -100,6 +101,6 @@ _CLUSTERING_FORMS: dict[str, _Form] = {
     "clusters": (_count, "a positive whole number"),
     "distance": (_string, "a string"),
     "words": (_count, "a positive whole number"),
-    "evidence": (_string, "a string"),
+    "evidence": _FORMS["evidence"],
     "stop_words": _FORMS["stop_words"],
 }

@@ -13,6 +13,7 @@ impl Serialize for ExplainReport<'_> {
         map.serialize_entry("stranger", &self.is_stranger())?;
         map.serialize_entry("labels", &self.labels)?;
         map.serialize_entry("words", &self.strongest())?;
+        map.serialize_entry("typography", &self.strongest_patterns())?;
         map.serialize_entry("pieces", &Pieces(self))?;
         map.end()
     }

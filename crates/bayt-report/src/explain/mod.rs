@@ -20,6 +20,9 @@ const LEADING_LABELS: usize = 5;
 const KEPT_WORDS: usize = 30_000;
 /// The characters of a text that are shown where there is little room.
 pub(crate) const OPENING: usize = 600;
+/// How to read the patterns of typography.
+pub(crate) const PATTERN_KEY: &str = "word, Word and WORD stand for any word so capitalised, 123 \
+    for any number, ␣ for a space, ⇥ for a tab and ↵ for a line break.";
 /// A true text falls below this typicality once in a hundred, too seldom to give it a verdict.
 const STRANGER: f64 = 0.01;
 
@@ -40,7 +43,17 @@ pub struct ExplainReport<'a> {
     /// All the words, but not punctuation.
     pub(crate) n_words: usize,
     totals: Totals,
+    /// The patterns of typography, those that matter most first.
+    patterns: Vec<Pattern>,
     top: usize,
+}
+
+/// What one pattern of typography adds to the verdict's lead.
+#[derive(Debug, Clone, Serialize)]
+struct Pattern {
+    pattern: String,
+    count: u64,
+    evidence: f64,
 }
 
 /// One label's standing. Scores are natural logarithms, and −∞ if the label is impossible.
@@ -90,6 +103,11 @@ impl<'a> ExplainReport<'a> {
             words.extend((words.len() < KEPT_WORDS).then(|| (word.range.clone(), evidence)));
             n_words += usize::from(word.text.contains(char::is_alphanumeric));
         });
+        let mut patterns = Vec::from_iter(explanation.typography.into_iter().map(|own| {
+            let evidence = lead(own.contributions[shown[0]], own.contributions[rival]);
+            Pattern { pattern: own.pattern, count: own.count, evidence }
+        }));
+        patterns.sort_by(|a, b| b.evidence.abs().total_cmp(&a.evidence.abs()));
         let posteriors = prediction.probabilities();
         let standing = |&index: &usize| LabelScore {
             index,
@@ -109,6 +127,7 @@ impl<'a> ExplainReport<'a> {
             words,
             n_words,
             totals,
+            patterns,
             top: Self::TOP,
         }
     }
@@ -185,6 +204,13 @@ impl<'a> ExplainReport<'a> {
     /// The words that matter most in sum, from the most for the verdict to the most against it.
     pub(crate) fn strongest(&self) -> Vec<&Total> {
         self.totals.strongest(self.top)
+    }
+
+    /// The same for the patterns of typography.
+    fn strongest_patterns(&self) -> Vec<&Pattern> {
+        let mut patterns = Vec::from_iter(self.patterns.iter().take(self.top));
+        patterns.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+        patterns
     }
 
     /// The text up to `limit` characters or the last word kept, and whether it goes on.

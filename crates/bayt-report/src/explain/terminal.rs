@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use super::{ExplainReport, LabelScore, OPENING, Span, Total, lead, portion};
+use super::{ExplainReport, LabelScore, OPENING, PATTERN_KEY, Pattern, Span, Total, lead, portion};
 use crate::Report;
 use crate::format::{chance, count, counted, decimal, excerpt, flatten, percent, signed};
 use crate::table::{Table, left, right, styled};
@@ -17,8 +17,13 @@ impl Report for ExplainReport<'_> {
         self.typicality_note().inspect(|note| screen.line(PLAIN, note));
         self.warning().inspect(|warning| screen.line(WARNING, warning));
         let labels = |screen: &mut Screen| screen.section("Leading labels", &self.label_table());
-        let words =
-            |screen: &mut Screen| screen.section(&self.evidence_heading(), &self.word_table(true));
+        let words = |screen: &mut Screen| {
+            screen.section(&self.evidence_heading(), &self.word_table(true));
+            if let Some(table) = self.pattern_table() {
+                screen.section("Typography", &table);
+                screen.line(DIM, PATTERN_KEY);
+            }
+        };
         if !self.known {
             labels(&mut screen);
         } else if self.is_long() {
@@ -62,12 +67,10 @@ impl ExplainReport<'_> {
         let mut table = Table::new([left("Word")].into_iter().chain(numbers).chain(last));
         for &Total { ref word, count: times, evidence, .. } in words {
             let share = all.is_finite().then(|| portion(evidence, all));
-            let side = if evidence > 0.0 { verdict } else { rival };
-            let side = if evidence == 0.0 { "neither" } else { side.label };
             let plain = [excerpt(word, WORD_LENGTH), signed(evidence), percent(share)];
             let plain = plain.into_iter().chain(long.then(|| count(times))).map(Into::into);
             let last = bars.then(|| bar(portion(evidence, strongest)));
-            let last = [side.to_owned()].into_iter().chain(last);
+            let last = [self.favoured(evidence).to_owned()].into_iter().chain(last);
             table.row(plain.chain(last.map(|text| styled(colour(evidence), text))));
         }
         let (others, evidence) = self.totals.rest(self.top);
@@ -75,10 +78,33 @@ impl ExplainReport<'_> {
             let name = others.map_or("other words".into(), |n| counted(n as u64, "other word"));
             table.styled_row(DIM, [format!("({name})"), signed(evidence)]);
         }
-        let base = lead(verdict.base, rival.base);
+        let typography: f64 = self.patterns.iter().map(|own| own.evidence).sum();
+        if !self.patterns.is_empty() {
+            table.styled_row(DIM, ["(typography)".into(), signed(typography)]);
+        }
+        let base = lead(lead(verdict.base, rival.base), typography);
         table.styled_row(DIM, ["(apart from the words)".into(), signed(base)]);
         table.styled_row(BOLD, ["(total)".into(), signed(lead(verdict.score, rival.score))]);
         table
+    }
+
+    /// The strongest patterns of typography, if the model knew any.
+    pub(crate) fn pattern_table(&self) -> Option<Table> {
+        let mut table =
+            Table::new([left("Pattern"), right("Log odds"), right("Times"), left("Favours")]);
+        for &Pattern { ref pattern, count: times, evidence } in self.strongest_patterns() {
+            let plain = [pattern.clone(), signed(evidence), count(times)].map(Into::into);
+            table.row(plain.into_iter().chain([styled(colour(evidence), self.favoured(evidence))]));
+        }
+        (!table.rows.is_empty()).then_some(table)
+    }
+
+    fn favoured(&self, evidence: f64) -> &str {
+        match evidence {
+            0.0 => "neither",
+            0.0.. => self.verdict().label,
+            _ => self.rival().label,
+        }
     }
 
     fn show_opening(&self, screen: &mut Screen) {

@@ -6,6 +6,7 @@ use super::bars::bars;
 use super::chart::{BLUE, Chart, ORANGE};
 use super::passage::{coloured, key};
 use super::{data, fragment, notes, page, panel, table};
+use crate::explain::PATTERN_KEY;
 use crate::format::{counted, signed};
 use crate::{ExplainReport, sanitize};
 
@@ -22,7 +23,10 @@ impl ExplainReport<'_> {
         let chart = panel(&sanitize(&self.evidence_heading()), "", self.chart().figure("evidence"));
         let labels = panel("Leading labels", "", table(&self.label_table()));
         let words = panel("Words that matter in sum", "", table(&self.word_table(false)));
-        let evidence = html! { .pair { .stack { (chart) (labels) } (words) } };
+        let evidence = html! {
+            .pair { .stack { (chart) (labels) } (words) }
+            @if let Some(patterns) = self.pattern_table() { (panel("Typography", PATTERN_KEY, table(&patterns))) }
+        };
         let body = html! {
             p.summary { (sanitize(&self.headline())) }
             @if let Some(note) = self.typicality_note() { p { (sanitize(&note)) } }
@@ -43,6 +47,7 @@ impl ExplainReport<'_> {
         let body = html! {
             @if self.known && self.is_long() { (self.chart().inline()) }
             (self.coloured_text(FRAGMENT_TEXT))
+            @if let Some(patterns) = self.pattern_table() { (table(&patterns)) p { small { (PATTERN_KEY) } } }
         };
         fragment(&self.headline(), &Vec::from_iter(remarks), body)
     }

@@ -3,7 +3,7 @@
 use crate::format::v3::Features;
 use crate::settings::Preset;
 use crate::text::Family::{self, *};
-use crate::text::{NORMALIZER, PASSAGE};
+use crate::text::{Evidence, NORMALIZER, PASSAGE};
 
 /// `style` takes words alone.
 pub(super) const STYLE: [Family; 1] = [Words(1)];
@@ -31,8 +31,15 @@ pub(super) fn of_short_rows(size: usize) -> Vec<Family> {
 }
 
 /// The families in which passages past the sample's size are counted.
-pub(super) fn of_overflow(preset: Preset) -> Vec<Family> {
-    if preset == Preset::Style { STYLE.to_vec() } else { LEAN.to_vec() }
+pub(super) fn of_overflow(preset: Preset, evidence: Evidence) -> Vec<Family> {
+    let mut families = if preset == Preset::Style { STYLE.to_vec() } else { LEAN.to_vec() };
+    add_evidence(&mut families, evidence);
+    families
+}
+
+/// Adds any family that the evidence asks for, where it has the same number in every list.
+pub(super) fn add_evidence(families: &mut Vec<Family>, evidence: Evidence) {
+    families.splice(1..1, evidence.family());
 }
 
 /// How a model or a shard with these families reads text.

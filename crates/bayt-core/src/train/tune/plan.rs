@@ -131,7 +131,7 @@ impl Plan {
         let crowded = size > CROWDED_SIZE;
         let max_features = match settings.max_features {
             Some(limit) => limit.get(),
-            None if style => STYLE_WORDS,
+            None if style => STYLE_WORDS * (1 + settings.evidence.family().iter().len()),
             None if crowded => CROWDED_FEATURES + if use_overflow { n_overflow / 16 } else { 0 },
             None => usize::MAX,
         };
@@ -164,6 +164,9 @@ impl Plan {
             (_, false) => vec![short_rows],
             (_, true) => vec![for_authors(short_rows.clone()), for_subjects(short_rows)],
         };
+        recipes
+            .iter_mut()
+            .for_each(|own| families::add_evidence(&mut own.families, settings.evidence));
         // A trial needs whole works to hold out, and room for many: in slices of books the names
         // are too rare to mislead. And the overflow was counted in the first recipe's families.
         let is_books =

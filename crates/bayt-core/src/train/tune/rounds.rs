@@ -1,7 +1,6 @@
 //! Learning without each fold, and measuring on it.
 
 use super::calibrate::{self, PROBED_PER_WORK, Probe};
-use super::families;
 use super::learn::{Learner, Lesson, Stack, Table};
 use super::plan::{Plan, STACKED_PER_WORK};
 use super::sample::{Deal, Fold, Work};
@@ -76,9 +75,9 @@ impl<'a> Rounds<'a> {
         let Table { stored, gain, per_known } = table;
         let mut layout = Layout::new(stored.index.bytes.len(), stored.n_features, families);
         layout.gain = gain;
-        let (features, body) = (families::stored(families.clone()), Body::new(&stored.parts()));
+        let body = Body::new(&stored.parts());
         drop(stored);
-        let model = LinearModel::tuned(&features, layout, body, per_known);
+        let model = LinearModel::stored(self.lesson.extractor.clone(), layout, body, per_known);
         let tests = fold.tests(self.plan.n_probed, PROBED_PER_WORK);
         Ok(calibrate::probe(self.lesson.sample, &model, &tests, &self.deal.untested))
     }

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::super::sample::{Sample, Work, works::worth};
 use crate::parallel;
 use crate::predict::{LinearModel, Scratch, Sums};
-use crate::text::{Document, Extractor, PASSAGE};
+use crate::text::{Document, PASSAGE};
 
 /// One held-out text or pool.
 #[derive(Clone)]
@@ -68,7 +68,7 @@ pub(crate) fn probe(
                 let divisor = JOINS[(at + work as usize % 3) % 3];
                 if n_words >= divisor {
                     let start =
-                        Extractor::pieces(n_words / divisor).first_window(text, &mut document);
+                        sample.reading.pieces(n_words / divisor).first_window(text, &mut document);
                     push(sum(start), Kind::Cut);
                 }
             }

@@ -16,7 +16,7 @@ pub(crate) struct Lesson<'a> {
 
 impl<'a> Lesson<'a> {
     pub fn new(recipe: &'a Recipe, sample: &'a Sample, n_works: &'a [f64], stop: &'a Stop) -> Self {
-        Self { recipe, extractor: Extractor::passages(&recipe.families), sample, n_works, stop }
+        Self { recipe, extractor: sample.reading.passages(&recipe.families), sample, n_works, stop }
     }
 
     pub fn n_labels(&self) -> usize {

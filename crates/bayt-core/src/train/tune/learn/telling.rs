@@ -6,7 +6,7 @@ use super::learner::Learner;
 use super::recipe::Lesson;
 use crate::format::v1::Word;
 use crate::predict::Ranking;
-use crate::text::{Document, Extractor, Key};
+use crate::text::{Document, Key};
 use crate::train::count::Cell;
 
 /// How many to store for each label, and for all of them together.
@@ -17,7 +17,7 @@ const SPELLING_SIZE: usize = 3_000_000;
 
 /// Each label's telling words, spelled as the sample most often spells them.
 pub(crate) fn words(lesson: &Lesson, learner: &Learner, tokens: &[u64]) -> Vec<Vec<Word>> {
-    let (extractor, mut document) = (Extractor::passages(&[]), Document::default());
+    let (extractor, mut document) = (lesson.sample.reading.passages(&[]), Document::default());
     let mut counts = HashMap::<(Key, &str), u32>::new();
     for passage in lesson.sample.passages.iter().step_by(lesson.sample.size() / SPELLING_SIZE + 1) {
         let text = lesson.sample.text(passage);

@@ -3,7 +3,7 @@
 use super::passages::Sample;
 use super::works::{Work, of};
 use crate::parallel;
-use crate::text::{Document, Extractor, Family};
+use crate::text::{Document, Family};
 
 /// Real groups, such as poems and books, measure 0.05 to 0.3.
 const ARBITRARY_KAPPA: f64 = 0.03;
@@ -34,7 +34,7 @@ pub(super) fn are_arbitrary(sample: &Sample, n_labels: usize) -> bool {
         within[work.label()] += pairs(work.passages.len());
         totals[work.label()] += work.passages.len();
     }
-    let extractor = Extractor::passages(&[Family::Words(1)]);
+    let extractor = sample.reading.passages(&[Family::Words(1)]);
     let numbered = Vec::from_iter(works.iter().enumerate());
     let sightings = parallel::map(numbered.chunks(numbered.len() / 16 + 1), |works| {
         let (mut document, mut sightings) = (Document::default(), Vec::new());

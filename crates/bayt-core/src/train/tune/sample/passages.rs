@@ -2,7 +2,7 @@
 
 use crate::copies::words_of;
 use crate::format::v2;
-use crate::text::{Document, Extractor, chain};
+use crate::text::{Document, Reading, chain};
 
 /// Passages of this many words are prose to be read in bulk, not lines with a form.
 pub(in super::super) const PROSE_WORDS: usize = 100;
@@ -10,6 +10,8 @@ pub(in super::super) const PROSE_WORDS: usize = 100;
 /// Passages, with their texts in one buffer.
 #[derive(Default)]
 pub(crate) struct Sample {
+    /// How they were cut, and are to be read.
+    pub reading: Reading,
     text: String,
     /// Their words as near-copies are told by, until those have been found.
     pub(super) words: Vec<u32>,
@@ -109,7 +111,7 @@ impl Sample {
         document: &mut Document,
         pieces: &mut Vec<Passage>,
     ) {
-        Extractor::pieces(limit).windows(self.text(passage), document, |piece| {
+        self.reading.pieces(limit).windows(self.text(passage), document, |piece| {
             pieces.push(Passage {
                 start: passage.start + piece.window.start,
                 bytes: piece.window.len() as u32,

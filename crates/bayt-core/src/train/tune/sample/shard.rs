@@ -9,14 +9,14 @@ use super::passages::{Passage, Sample};
 use crate::error::{Error, Result};
 use crate::format::{Content, Cursor, File, Header, Label, v2, v3};
 use crate::parallel;
-use crate::settings::{Preset, Settings};
-use crate::text::{self, Document, Extractor};
+use crate::settings::Settings;
+use crate::text::{self, Document, Family, Reading};
 use crate::train::batch::Batch;
 use crate::train::count::{Counter, Tally, encode};
 
 /// Takes rows, or other shards.
 pub(crate) struct Shard {
-    preset: Preset,
+    reading: Reading,
     sample: Sample,
     /// What the sample holds, and may hold, in the units of [`cost`].
     cost: usize,
@@ -25,6 +25,7 @@ pub(crate) struct Shard {
     cutoff: Option<u64>,
     /// The counts of those passages.
     overflow: Counter,
+    overflow_families: Vec<Family>,
 }
 
 const BUDGET: usize = 80_000_000;
@@ -39,13 +40,15 @@ fn identity(passage: &Passage) -> (u64, u64, u64, u16) {
 }
 
 impl Shard {
-    pub fn new(preset: Preset) -> Self {
+    pub fn new(settings: &Settings) -> Self {
+        let reading = settings.reading(text::NORMALIZER);
+        let overflow_families = families::of_overflow(settings.preset, settings.evidence);
         let (sample, cost, cutoff, overflow) = Default::default();
-        Self { preset, sample, cost, budget: BUDGET, cutoff, overflow }
+        Self { reading, sample, cost, budget: BUDGET, cutoff, overflow, overflow_families }
     }
 
     pub fn add(&mut self, batch: &Batch) -> Result<()> {
-        let extractor = Extractor::passages(&[]);
+        let extractor = self.reading.passages(&[]);
         let parts = parallel::map(batch.rows.chunks(batch.rows.len() / 32 + 1), |rows| {
             let (mut document, mut part) = (Document::default(), Sample::default());
             for row in rows {
@@ -68,7 +71,9 @@ impl Shard {
     /// only in characters that are too rare to matter among the counts.
     pub fn check(file: &File) -> Result<()> {
         let Content::Shard(shard) = &file.header.content else { return Ok(()) };
-        let ours = families::stored(families::of_overflow(file.header.settings.preset.into()));
+        let settings = &file.header.settings;
+        let ours =
+            families::stored(families::of_overflow(settings.preset.into(), settings.evidence));
         match (v3::Features { normalizer: ours.normalizer, ..shard.features.clone() }) == ours {
             true => Ok(()),
             false => Err(Error::Unmergeable("it was made by a release with other features".into())),
@@ -82,7 +87,7 @@ impl Shard {
         self.overflow.merge(records, numbers)?;
         self.cutoff = self.cutoff.into_iter().chain(shard.cutoff).min();
         let (mut rest, mut document) = (Cursor(sample), Document::default());
-        let extractor = Extractor::pieces(2 * text::PASSAGE);
+        let extractor = self.reading.pieces(2 * text::PASSAGE);
         while let Some(passage) = v2::Passage::read(&mut rest) {
             extractor.windows(passage.text, &mut document, |_| {});
             let label = numbers[usize::from(passage.label)] as u16;
@@ -96,6 +101,7 @@ impl Shard {
     pub fn finish(&mut self, new: &[usize]) -> Result<(Sample, Tally)> {
         self.trim()?;
         let mut sample = std::mem::take(&mut self.sample);
+        sample.reading = self.reading.clone();
         sample.passages.iter_mut().for_each(|own| own.label = new[usize::from(own.label)] as u16);
         let mut overflow = std::mem::take(&mut self.overflow).finish()?.0;
         overflow.renumber(new);
@@ -117,7 +123,7 @@ impl Shard {
         }
         let tokens = overflow.tokens(labels.len(), |_| true);
         labels.iter_mut().zip(tokens).for_each(|(label, tokens)| label.tokens = tokens);
-        let features = families::stored(families::of_overflow(self.preset));
+        let features = families::stored(self.overflow_families);
         let shard = v3::Shard { features, sample_bytes: bytes.len(), cutoff: self.cutoff };
         let (n_features, n_weights) = (overflow.n_features(), overflow.n_cells());
         let (settings, content) = (settings.into_stored(), Content::Shard(shard));
@@ -157,7 +163,7 @@ impl Shard {
         let n_kept =
             passages.partition_point(|own| cutoff.is_none_or(|cutoff| own.fingerprint < cutoff));
 
-        let extractor = Extractor::passages(&families::of_overflow(self.preset));
+        let extractor = self.reading.passages(&self.overflow_families);
         for dropped in passages[n_kept..].chunks(1024) {
             self.overflow.add(dropped, |passage, worker| {
                 extractor.each(sample.text(passage), &mut worker.document, |window| {
@@ -190,7 +196,7 @@ mod tests {
             assert!(file.header.n_weights > 0 && stored.sample_bytes > 3000);
             file
         };
-        let empty = || Shard { budget: 20_000, ..Shard::new(Preset::Auto) };
+        let empty = || Shard { budget: 20_000, ..Shard::new(&Settings::auto()) };
         let of = |numbers: &mut dyn Iterator<Item = usize>| {
             let (mut shard, mut batch) = (empty(), Batch::default());
             numbers.for_each(|n| batch.push(&format!("row {}", n % 2500), n % 2, n as u64 % 5));
