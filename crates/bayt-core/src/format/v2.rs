@@ -59,7 +59,7 @@ pub(crate) struct Traits {
     pub lead: f64,
 }
 
-/// What held-out texts of about one length were like. Version 3 has no `spread` or `bend`.
+/// What held-out texts of about one length were like.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Knot {
@@ -67,19 +67,14 @@ pub(crate) struct Knot {
     /// What turns their summed weights into log odds.
     pub scale: f64,
     /// How far their best label was above the mean label, for each feature.
-    #[serde(default = "one", skip_serializing)]
     pub spread: f64,
     /// How much the scale falls for a text whose spread is wider than that, and rises otherwise.
-    #[serde(rename = "bend", default, skip_serializing)]
+    #[serde(rename = "bend")]
     pub saturation: f64,
     pub mean: Traits,
     pub deviation: Traits,
     /// The strangeness that each of the shares in [`LEVELS`] of them exceeded.
     pub strangeness: [f64; LEVELS.len()],
-}
-
-fn one() -> f64 {
-    1.0
 }
 
 pub(crate) const LEVELS: [f64; 12] =

@@ -35,8 +35,7 @@ pub(crate) struct Tuned {
     pub texts: Vec<Knot>,
     /// The same for pools of several texts.
     pub pools: Vec<Knot>,
-    /// Only version 2 has these.
-    #[serde(skip)]
+    /// How each label's texts differ from the knots' means.
     pub offsets: Vec<Traits>,
     /// For each label, the log odds that a verdict stays under when that label is first or second.
     /// Empty for no limit.
@@ -104,11 +103,12 @@ impl Tuned {
                 && knots.is_sorted_by(|a, b| a.n_features.ln() < b.n_features.ln())
                 && knots.iter().all(Knot::is_valid)
         };
-        let lengths = [self.priors.len(), self.text_biases.len(), self.per_known.len()];
+        let lengths =
+            [self.priors.len(), self.text_biases.len(), self.per_known.len(), self.offsets.len()];
         self.features.are_valid()
             && self.index_bytes <= body.len()
             && is_modest(&self.gain)
-            && lengths == [n_labels; 3]
+            && lengths == [n_labels; 4]
             && check_priors(self.priors.iter().copied()).is_ok()
             && self.per_known.iter().chain(&self.text_biases).all(is_modest)
             && self.offsets.iter().all(|traits| traits.all(is_modest))

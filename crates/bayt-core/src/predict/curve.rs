@@ -20,12 +20,9 @@ pub(crate) struct Scale {
 
 impl Scale {
     /// What a text's summed weights are multiplied by. One odd feature can spread the sums far
-    /// apart, so models of format 2 believe a wide spread less than in proportion.
+    /// apart, so a wide spread is believed less than in proportion.
     #[inline]
     pub fn of(self, sums: &Sums) -> f64 {
-        if self.saturation == 0.0 {
-            return self.usual;
-        }
         self.usual * (1.0 + self.saturation) / (1.0 + self.saturation * sums.spread() / self.spread)
     }
 }
@@ -60,10 +57,7 @@ impl Curve {
             familiarity: at(&|knot| of(knot).familiarity),
             lead: at(&|knot| of(knot).lead),
         };
-        let Traits { familiarity, lead } = both(|knot| knot.mean);
-        let mean =
-            Traits { familiarity: familiarity + offset.familiarity, lead: lead + offset.lead };
-        let own = strangeness(sums, mean, both(|knot| knot.deviation));
+        let own = strangeness(sums, offset, both(|knot| knot.mean), both(|knot| knot.deviation));
         let marks: [f64; LEVELS.len()] = std::array::from_fn(|i| at(&|knot| knot.strangeness[i]));
         match marks.iter().position(|&mark| own <= mark) {
             Some(0) => 1.0,
@@ -88,10 +82,10 @@ impl Curve {
 
 /// Fisher's combination of the two traits, −Σ ln Φ(z), with the logistic curve for Φ. Either can
 /// make a stranger alone, and being far above the mean in one does not excuse the other.
-pub(crate) fn strangeness(sums: &Sums, mean: Traits, deviation: Traits) -> f64 {
+pub(crate) fn strangeness(sums: &Sums, offset: Traits, mean: Traits, deviation: Traits) -> f64 {
     let traits = sums.traits();
     let surprise = |of: fn(Traits) -> f64| {
-        let x = -1.7 * (of(traits) - of(mean)) / of(deviation);
+        let x = -1.7 * (of(traits) - of(offset) - of(mean)) / of(deviation);
         x.max(0.0) + (-x.abs()).exp().ln_1p()
     };
     // Among many labels a stranger rarely leads by much, so the lead can be relied on.

@@ -30,10 +30,7 @@ impl Fitted {
         if sums.known == 0 {
             0.0
         } else {
-            curve.typicality(
-                sums,
-                self.offsets.get(best(&sums.weights)).copied().unwrap_or_default(),
-            )
+            curve.typicality(sums, self.offsets[best(&sums.weights)])
         }
     }
 

@@ -29,7 +29,7 @@ mod ranking;
 mod scan;
 mod summary;
 
-pub(crate) use curve::{Curve, strangeness};
+pub(crate) use curve::{Curve, Scale, strangeness};
 pub use explain::{Explanation, TypographyEvidence, WordEvidence};
 pub(crate) use linear::{LinearModel, Scratch};
 pub use model::Model;

@@ -70,7 +70,7 @@ pub(super) fn tune(
         n_parts: plan.n_parts,
         many_small_works: plan.many_small_works,
     };
-    let calibration = Calibration::fit(&about, probes, growth);
+    let calibration = Calibration::fit(&about, probes, growth, rounds.stack.shrinkage);
 
     let (learner, stack) = rounds.finish(&works)?;
     let tokens = learner.tally.tokens(n_labels, |key| key.family() == 0);
@@ -82,7 +82,7 @@ pub(super) fn tune(
     drop(learner);
     let Table { stored, gain, per_known } = table?;
 
-    let Calibration { priors, text_biases, texts, pools, ceilings, accuracy, never_given } =
+    let Calibration { priors, text_biases, texts, pools, offsets, ceilings, accuracy, never_given } =
         calibration;
     let (expected_accuracy, estimate) = accuracy.unzip();
     let untested = (0..n_labels).filter(|&label| deal.untested[label]).collect();
@@ -98,7 +98,7 @@ pub(super) fn tune(
         per_known,
         texts,
         pools,
-        offsets: Vec::new(),
+        offsets,
         ceilings,
         report: Report { plan: choices, expected_accuracy, estimate, untested, never_given, words },
     }));

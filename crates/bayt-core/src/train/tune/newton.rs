@@ -44,9 +44,13 @@ pub(super) struct Fit {
     pub biases: Vec<f64>,
     /// The negative log-likelihood, plus the cost of straying from the priors.
     pub loss: f64,
+    /// The share of the fit that is not luck: van Houwelingen's (χ² − degrees of freedom) / χ².
+    pub shrinkage: f64,
 }
 
 const MAX_STEPS: usize = 30;
+/// Added to χ², so that a few rows cannot shrink a fit to nothing.
+const STEADYING: f64 = 4.0;
 
 impl Block {
     pub fn new(n_labels: usize, n_signals: usize) -> Self {
@@ -85,10 +89,11 @@ impl Fit {
         let unpack = |point: &[f64], loss| {
             let (weights, biases) = point.split_at(priors.len());
             let biases = (0..offsets.len()).map(|label| biases.get(label).copied().unwrap_or(0.0));
-            Self { weights: weights.to_vec(), biases: biases.collect(), loss }
+            Self { weights: weights.to_vec(), biases: biases.collect(), loss, shrinkage: 1.0 }
         };
         let mut best = Vec::from_iter(all.iter().map(|prior| prior.mean));
         let (mut best_loss, mut step) = (f64::INFINITY, vec![0.0; all.len()]);
+        let mut last = Slope::of_priors(&all, &best);
         for _ in 0..MAX_STEPS {
             let point = Vec::from_iter(best.iter().zip(&step).map(|(at, step)| at - step));
             let fit = unpack(&point, 0.0);
@@ -99,8 +104,10 @@ impl Fit {
                 slope.add(&part);
             }
             if slope.loss < best_loss {
-                (best, best_loss, step) = (point, slope.loss, slope.step());
+                (best, best_loss, step) =
+                    (point, slope.loss, slope.solve(&[&slope.gradient]).remove(0));
                 let gain: f64 = step.iter().zip(&slope.gradient).map(|(a, b)| a * b).sum();
+                last = slope;
                 if gain < 1e-3 + 1e-4 * n_rows {
                     break;
                 }
@@ -108,7 +115,16 @@ impl Fit {
                 step.iter_mut().for_each(|step| *step /= 3.0);
             }
         }
-        unpack(&best, best_loss)
+        // A weight is as free as the rows, rather than its prior, have narrowed it.
+        let unit = |at: usize| Vec::from_iter((0..all.len()).map(|i| f64::from(i == at)));
+        let inverse = last.solve(&Vec::from_iter((0..all.len()).map(unit)));
+        let free = |at: usize| (1.0 - inverse[at][at] / all[at].deviation.powi(2)).clamp(0.0, 1.0);
+        let freedom: f64 = (0..all.len()).map(free).sum();
+        let null =
+            offsets.iter().filter(|log| log.is_finite()).map(|log| log.exp() * (n_rows.ln() - log));
+        let fitted = best_loss - Slope::of_priors(&all, &best).loss;
+        let chi2 = (2.0 * (null.sum::<f64>() - fitted)).max(freedom) + STEADYING;
+        Self { shrinkage: 1.0 - freedom / chi2, ..unpack(&best, best_loss) }
     }
 }
 
@@ -152,8 +168,8 @@ impl Slope {
         add_scaled(&mut self.hessian, 1.0, &other.hessian);
     }
 
-    /// Solves `hessian · step = gradient`, by Cholesky's method.
-    fn step(&self) -> Vec<f64> {
+    /// Solves `hessian · x = side` for each side, by Cholesky's method.
+    fn solve(&self, sides: &[impl AsRef<[f64]>]) -> Vec<Vec<f64>> {
         let (n, mut lower) = (self.gradient.len(), self.hessian.clone());
         for i in 0..n {
             for j in 0..=i {
@@ -163,15 +179,18 @@ impl Slope {
                     if i == j { rest.max(1e-9).sqrt() } else { rest / lower[j * n + j] };
             }
         }
-        let mut x = self.gradient.clone();
-        for i in 0..n {
-            x[i] = (x[i] - (0..i).map(|k| lower[i * n + k] * x[k]).sum::<f64>()) / lower[i * n + i];
-        }
-        for i in (0..n).rev() {
-            x[i] = (x[i] - (i + 1..n).map(|k| lower[k * n + i] * x[k]).sum::<f64>())
-                / lower[i * n + i];
-        }
-        x
+        let substitute = |mut x: Vec<f64>| {
+            for i in 0..n {
+                x[i] = (x[i] - (0..i).map(|k| lower[i * n + k] * x[k]).sum::<f64>())
+                    / lower[i * n + i];
+            }
+            for i in (0..n).rev() {
+                x[i] = (x[i] - (i + 1..n).map(|k| lower[k * n + i] * x[k]).sum::<f64>())
+                    / lower[i * n + i];
+            }
+            x
+        };
+        sides.iter().map(|side| substitute(side.as_ref().to_vec())).collect()
     }
 }
 

@@ -243,6 +243,7 @@ fn regression(shape: &Shape, n_labels: usize, n_learners: usize, refit: bool) ->
         margin: 0.0,
         unevenness: 1.0,
         idf_power: 1,
+
         even_families: false,
         max_features: weights / stride,
         keep_examples: refit && shape.size < KEPT_EXAMPLES_SIZE,

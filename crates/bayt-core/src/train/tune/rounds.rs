@@ -1,6 +1,6 @@
 //! Learning without each fold, and measuring on it.
 
-use super::calibrate::{self, PROBED_PER_WORK, Probe};
+use super::calibrate::{self, Growth, PROBED_PER_WORK, Probe};
 use super::learn::{Learner, Lesson, Stack, Table};
 use super::plan::{Plan, STACKED_PER_WORK};
 use super::sample::{Deal, Fold, Work};
@@ -19,7 +19,7 @@ pub(super) struct Rounds<'a> {
     folds: Vec<(Fold<'a>, Learner)>,
     /// The learner of all the works, if the plan has one.
     whole: Option<Learner>,
-    stack: Stack,
+    pub stack: Stack,
 }
 
 impl<'a> Rounds<'a> {
@@ -50,16 +50,16 @@ impl<'a> Rounds<'a> {
         Ok(Self { lesson, plan, deal, folds, whole, stack })
     }
 
-    /// What each fold's finished table makes of its tests, and the [growth](calibrate::growth).
-    pub fn measure(&self) -> Result<(Vec<Probe>, f64)> {
-        let (mut probes, mut growth) = (Vec::new(), 0.0);
+    /// What each fold's finished table makes of its tests, and the [`Growth`].
+    pub fn measure(&self) -> Result<(Vec<Probe>, Growth)> {
+        let (mut probes, mut growth) = (Vec::new(), Growth::NONE);
         for (number, (fold, learner)) in self.folds.iter().enumerate() {
             let mut own = self.probe(learner, fold)?;
             if number == 0 && self.plan.measure_growth {
                 let half =
                     fold.kept().into_iter().map(|own| own.first(own.passages.len().div_ceil(2)));
                 let half = Learner::fit(self.lesson, &Vec::from_iter(half), Tally::default())?;
-                growth = calibrate::growth(&self.probe(&half, fold)?, &own, self.lesson.n_labels());
+                growth = Growth::new(&self.probe(&half, fold)?, &own, self.lesson.n_labels());
             }
             // They become as familiar as they would be to the learner of all the works.
             let factor = self.whole.as_ref().map_or(1.0, |whole| whole.novelty / learner.novelty);

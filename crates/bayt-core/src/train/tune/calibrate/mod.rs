@@ -13,9 +13,9 @@ use estimate::Verdict;
 pub(super) use labels::Labels;
 use probes::Kind;
 pub(super) use probes::{PROBED_PER_WORK, Probe, probe};
-pub(super) use transfer::{growth, scale_unknown};
+pub(super) use transfer::{Growth, scale_unknown};
 
-use crate::format::v3::{Estimate, Knot};
+use crate::format::v3::{Estimate, Knot, Traits};
 use crate::predict::{Curve, best};
 
 /// All that a model holds beside its table.
@@ -24,20 +24,22 @@ pub(super) struct Calibration {
     pub text_biases: Vec<f64>,
     pub texts: Vec<Knot>,
     pub pools: Vec<Knot>,
+    pub offsets: Vec<Traits>,
     pub ceilings: Vec<f64>,
     pub accuracy: Option<(f64, Estimate)>,
     pub never_given: Vec<usize>,
 }
 
 impl Calibration {
-    /// `growth` is the share by which a label's lead grows when it is given twice the text.
-    pub fn fit(labels: &Labels, mut probes: Vec<Probe>, growth: f64) -> Self {
+    /// The probes helped to fit the table's weights, and `shrinkage` is how much of that was no luck.
+    pub fn fit(labels: &Labels, mut probes: Vec<Probe>, growth: Growth, shrinkage: f64) -> Self {
         transfer::to_finished_model(labels, &mut probes, growth);
         let is_row = |probe: &Probe| matches!(probe.kind, Kind::Row { .. });
         let (rows, mut probes): (Vec<_>, Vec<_>) = probes.into_iter().partition(is_row);
         // A text with nothing known gets the prior, whatever the calibration.
         probes.retain(|probe| probe.sums.known > 0);
-        let (texts, pools) = scale::curves(&probes);
+        let offsets = typicality::offsets(&probes, labels.untested);
+        let (texts, pools) = scale::curves(&probes, &offsets, shrinkage);
 
         let (priors, text_biases) = (priors::of_works(labels), priors::text_biases(labels));
         let (curve, mut scores) = (Curve::new(&texts), Vec::new());
@@ -56,6 +58,7 @@ impl Calibration {
             text_biases,
             texts,
             pools,
+            offsets,
         }
     }
 }

@@ -54,7 +54,8 @@ pub(crate) fn probe(
         let (mut scratch, mut document, mut probes) =
             (Scratch::default(), Document::default(), Vec::new());
         for Work { passages } in tests {
-            let (label, work) = (passages[0].label.into(), passages[0].fingerprint);
+            let (label, work) =
+                (passages[0].label.into(), passages[0].source() ^ u64::from(passages[0].label));
             let mut sum = |text: &str| {
                 let mut sums = Sums::default();
                 model.sum(text, &mut scratch, &mut sums);

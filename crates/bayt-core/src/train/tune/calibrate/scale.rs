@@ -5,6 +5,7 @@ use super::probes::{Kind, Probe, Weighted, weigh};
 use super::typicality;
 use crate::format::v3::{Knot, LEVELS, Traits};
 use crate::parallel;
+use crate::predict::{Scale, best};
 
 /// A knot stands for lengths within this factor, or more if that gives it too few probes.
 const BIN_RATIO: f64 = 2.0;
@@ -12,14 +13,28 @@ const BIN_RATIO: f64 = 2.0;
 const MIN_PROBES: usize = 40;
 
 /// The knots for single texts, and those for pools.
-pub(super) fn curves(probes: &[Probe]) -> (Vec<Knot>, Vec<Knot>) {
-    parallel::join(
-        || curve(probes, |kind| matches!(kind, Kind::Joined(_))),
-        || curve(probes, |kind| matches!(kind, Kind::Pooled(_))),
-    )
+///
+/// The probes helped to fit the table's weights, so their confidence is multiplied by `shrinkage`.
+pub(super) fn curves(
+    probes: &[Probe],
+    offsets: &[Traits],
+    shrinkage: f64,
+) -> (Vec<Knot>, Vec<Knot>) {
+    let saturation = saturation(probes);
+    let (mut texts, mut pools) = parallel::join(
+        || curve(probes, |kind| matches!(kind, Kind::Joined(_)), saturation, offsets),
+        || curve(probes, |kind| matches!(kind, Kind::Pooled(_)), saturation, offsets),
+    );
+    texts.iter_mut().chain(&mut pools).for_each(|knot| knot.scale *= shrinkage);
+    (texts, pools)
 }
 
-fn curve(probes: &[Probe], joined: fn(Kind) -> bool) -> Vec<Knot> {
+fn curve(
+    probes: &[Probe],
+    joined: fn(Kind) -> bool,
+    saturation: f64,
+    offsets: &[Traits],
+) -> Vec<Knot> {
     // A text that is short by nature says more than the start of a long one, so cut and joined
     // texts serve only for the lengths that whole ones hardly reach.
     let mut lengths = Vec::from_iter(
@@ -52,15 +67,20 @@ fn curve(probes: &[Probe], joined: fn(Kind) -> bool) -> Vec<Knot> {
     let Some(fullest) = (0..bins.len()).max_by(|a, b| weight(a).total_cmp(&weight(b))) else {
         return extend(vec![Knot::untested()]);
     };
-    let mut temperatures = vec![1.0; bins.len()];
+    let (mut temperatures, mut saturations) = (vec![1.0; bins.len()], vec![0.0; bins.len()]);
     for at in (fullest..bins.len()).chain((0..fullest).rev()) {
         let neighbour = if at < fullest { at + 1 } else { at.saturating_sub(1).max(fullest) };
         let length = |at: usize| bins[at][bins[at].len() / 2].0.sums.n_features as f64;
         let apart = (length(at) / length(neighbour)).ln().abs();
-        temperatures[at] = temperature(&bins[at], temperatures[neighbour] * (-0.25 * apart).exp());
+        let expected = temperatures[neighbour] * (-0.25 * apart).exp();
+        // What suits most passages need not suit texts of another length.
+        let [with, without] = [saturation, 0.0].map(|own| temperature(&bins[at], own, expected));
+        (temperatures[at], saturations[at]) =
+            if with.1 < without.1 { (with.0, saturation) } else { (without.0, 0.0) };
     }
-    let mut knots = Vec::from_iter(bins.iter().zip(temperatures).map(|(bin, own)| knot(bin, own)));
-    typicality::describe(&mut knots, &bins);
+    let knots = (0..bins.len()).map(|at| knot(&bins[at], temperatures[at], saturations[at]));
+    let mut knots = Vec::from_iter(knots);
+    typicality::describe(&mut knots, &bins, offsets);
     extend(knots)
 }
 
@@ -83,12 +103,13 @@ fn extend(mut knots: Vec<Knot>) -> Vec<Knot> {
     knots
 }
 
-/// What the probes' weights, over the root of their number, are best multiplied by.
-fn temperature(bin: &[Weighted], expected: f64) -> f64 {
+/// What the probes' weights, over the root of their number, are best multiplied by, and the loss.
+fn temperature(bin: &[Weighted], saturation: f64, expected: f64) -> (f64, f64) {
+    let saturated = Scale { usual: 1.0, spread: spread(bin), saturation };
     let blocks = Vec::from_iter(bin.chunks(256).map(|probes| {
         let mut block = Block::new(probes[0].0.sums.weights.len(), 4);
         for &(Probe { sums, label, .. }, weight) in probes {
-            let root = (sums.n_features as f64).sqrt();
+            let root = (sums.n_features as f64).sqrt() / saturated.of(sums);
             let signals = sums.weights.iter().flat_map(|sum| [(sum / root) as f32, 0.0, 0.0, 0.0]);
             block.push(signals, Row { label: *label, weight, exposure: 0.0 });
         }
@@ -97,16 +118,33 @@ fn temperature(bin: &[Weighted], expected: f64) -> f64 {
     let mut priors = [GaussianPrior::ZERO; 4];
     priors[0] = GaussianPrior { mean: expected, deviation: expected * 0.25 };
     // Noise can push it below zero, and a model must not contradict what it was taught.
-    Fit::new(&blocks, &priors, &[]).weights[0].max(expected / 4.0).max(0.01)
+    let fit = Fit::new(&blocks, &priors, &[]);
+    (fit.weights[0].max(expected / 4.0).max(0.01), fit.loss)
 }
 
-fn knot(bin: &[Weighted], temperature: f64) -> Knot {
+/// The saturation that suits the passages of middling length best.
+fn saturation(probes: &[Probe]) -> f64 {
+    const CHOICES: [f64; 6] = [0.0, 0.2, 0.5, 1.0, 2.0, 4.0];
+    let mut wholes = Vec::from_iter(probes.iter().filter(|probe| probe.kind == Kind::Whole));
+    wholes.sort_by_key(|probe| probe.sums.n_features);
+    let middling = &wholes[wholes.len() / 8..wholes.len() - wholes.len() / 8];
+    let bin = weigh(middling.iter().copied().step_by(middling.len() / 3000 + 1).collect());
+    let gains = parallel::map(CHOICES, |saturation| -temperature(&bin, saturation, 1.0).1);
+    CHOICES[best(&gains)]
+}
+
+fn spread(bin: &[Weighted]) -> f64 {
+    let total = bin.iter().map(|(_, weight)| weight).sum::<f64>();
+    (bin.iter().map(|(probe, weight)| weight * probe.sums.spread()).sum::<f64>() / total).max(1e-9)
+}
+
+fn knot(bin: &[Weighted], temperature: f64, saturation: f64) -> Knot {
     let total: f64 = bin.iter().map(|(_, weight)| weight).sum();
     let log_length = |&(probe, weight): &Weighted| weight * (probe.sums.n_features as f64).ln();
     let n_features = (bin.iter().map(log_length).sum::<f64>() / total).exp();
     // The temperature is taken one standard error towards doubt.
     let scale = temperature * (1.0 - 1.0 / (total + 16.0).sqrt()) / n_features.sqrt();
-    Knot { n_features, scale, ..Knot::untested() }
+    Knot { n_features, scale, spread: spread(bin), saturation, ..Knot::untested() }
 }
 
 impl Knot {

@@ -10,31 +10,62 @@ use crate::predict::Sums;
 /// The share of a known work's lead that new works by its author keep, from the least to the most.
 /// One work cannot show this, so it was measured on novels by 25 English authors.
 const KEPT: [f64; 13] = [0.1, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 1.0, 1.1];
+/// How much more of a new work is unknown, for each share of the lead that it loses.
+const MORE_UNKNOWN: f64 = 1.7;
 
 /// The probes of an untested label come from a work that the model partly knows, so they lose some
-/// of their lead and as much of their familiarity. The others gain the lead that the finished model
+/// of their lead and of their familiarity. The others gain the lead that the finished model
 /// will have from the works that their fold lacked.
-pub(super) fn to_finished_model(labels: &Labels, probes: &mut [Probe], growth: f64) {
+pub(super) fn to_finished_model(labels: &Labels, probes: &mut [Probe], growth: Growth) {
     let (leads, mut kept) = (leads(probes, labels.n_works.len()), KEPT.into_iter().cycle());
     for Probe { sums, label, kind, .. } in probes {
         let gained = if !labels.untested[*label] {
             let n_parts = labels.n_works[*label].min(labels.n_parts as f64).max(2.0);
-            growth * (n_parts / (n_parts - 1.0)).log2()
+            let doublings = (n_parts / (n_parts - 1.0)).log2();
+            let noise = growth.noise.powf(doublings);
+            sums.weights.iter_mut().for_each(|sum| *sum *= noise);
+            growth.lead.powf(doublings) - noise
         } else if let Kind::Row { .. } = kind {
             0.0
         } else {
             let lost = 1.0 - kept.next().unwrap_or(1.0);
-            scale_unknown(sums, 1.0 + lost.max(0.0));
+            scale_unknown(sums, 1.0 + MORE_UNKNOWN * lost.max(0.0));
             -lost
         };
         sums.weights[*label] += gained * leads[*label] * sums.n_features as f64;
     }
 }
 
-/// The share by which the lead grows, from a learner of half of some works to one of them all.
-pub(crate) fn growth(of_half: &[Probe], of_all: &[Probe], n_labels: usize) -> f64 {
-    let [half, all] = [of_half, of_all].map(|probes| leads(probes, n_labels).iter().sum::<f64>());
-    (all / half.max(1e-9) - 1.0).clamp(0.0, 1.0)
+/// The factors by which a learner's sums change when it reads twice as much.
+#[derive(Clone, Copy)]
+pub(crate) struct Growth {
+    /// The true label's usual lead.
+    lead: f64,
+    /// How far the sums stray from what that lead alone would give.
+    noise: f64,
+}
+
+impl Growth {
+    pub const NONE: Self = Self { lead: 1.0, noise: 1.0 };
+
+    /// Measures it, from a learner of half of some works and one of them all.
+    pub fn new(of_half: &[Probe], of_all: &[Probe], n_labels: usize) -> Self {
+        let [half, all] = [of_half, of_all].map(|probes| {
+            let leads = leads(probes, n_labels);
+            let wholes = probes.iter().filter(|probe| probe.kind == Kind::Whole);
+            let (mut lead, mut squares) = (0.0, 0.0);
+            for Probe { sums, label, .. } in wholes {
+                let (mut rest, n) = (sums.weights.clone(), sums.n_features.max(1) as f64);
+                rest[*label] -= leads[*label] * n;
+                let mean = rest.iter().sum::<f64>() / n_labels as f64;
+                squares += rest.iter().map(|sum| (sum - mean).powi(2) / n).sum::<f64>();
+                lead += leads[*label];
+            }
+            Self { lead: lead.max(1e-9), noise: squares.sqrt().max(1e-9) }
+        });
+        let noise = (all.noise / half.noise).clamp(0.5, 2.0);
+        Self { lead: (all.lead / half.lead).clamp(noise, 2.0), noise }
+    }
 }
 
 /// Each label's usual lead over the mean of the others, for one feature of its own passages.

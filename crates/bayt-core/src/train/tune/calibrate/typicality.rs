@@ -2,9 +2,9 @@
 
 use hashbrown::HashSet;
 
-use super::probes::{Probe, Weighted};
+use super::probes::{Kind, Probe, Weighted, weigh};
 use crate::format::v3::{Knot, LEVELS, Traits};
-use crate::predict::strangeness;
+use crate::predict::{best, strangeness};
 
 /// With about this many held-out works, how much they differ starts to be believed.
 const WORKS_FOR_A_DEVIATION: f64 = 10.0;
@@ -12,13 +12,32 @@ const WORKS_FOR_A_DEVIATION: f64 = 10.0;
 /// lead. These are the deviations among novels by 25 English authors.
 const BETWEEN_WORKS: Traits = Traits { familiarity: 0.015, lead: 0.3 };
 
+/// How the texts of each untested label differ from those of the tested ones. Its new works are sure
+/// to fall short of theirs, and would otherwise all be turned away.
+pub(super) fn offsets(probes: &[Probe], untested: &[bool]) -> Vec<Traits> {
+    let (mut tested, mut by_label) = (Vec::new(), vec![Vec::new(); untested.len()]);
+    for own in weigh(probes.iter().filter(|probe| probe.kind == Kind::Whole).collect()) {
+        if untested[own.0.label] { by_label[own.0.label].push(own) } else { tested.push(own) }
+    }
+    let traits = |probes: &[Weighted]| mean(probes, |probe| probe.sums.traits());
+    let usual = traits(&tested);
+    let offset = |own: &Vec<Weighted>| match own.is_empty() || tested.is_empty() {
+        true => Traits::default(),
+        false => traits(own).zip(usual, |own, usual| own - usual),
+    };
+    by_label.iter().map(offset).collect()
+}
+
 fn n_works(probes: &[Weighted]) -> f64 {
     HashSet::<u64>::from_iter(probes.iter().map(|(probe, _)| probe.work)).len() as f64
 }
 
 /// Gives each knot the traits of its bin of probes, and the marks of their strangeness.
-pub(super) fn describe(knots: &mut [Knot], bins: &[Vec<Weighted>]) {
-    let traits = |probe: &Probe| probe.sums.traits();
+pub(super) fn describe(knots: &mut [Knot], bins: &[Vec<Weighted>], offsets: &[Traits]) {
+    let offset = |probe: &Probe| offsets[best(&probe.sums.weights)];
+    let traits = |probe: &Probe| probe.sums.traits().zip(offset(probe), |own, offset| own - offset);
+    // How an untested label's works differ is not seen at all, so more stands in for it.
+    let doubt = if offsets.iter().any(|offset| offset.lead != 0.0) { 2.0 } else { 1.0 };
     let mut all = Vec::new();
     for (knot, bin) in knots.iter_mut().zip(bins) {
         let centre = mean(bin, traits);
@@ -26,10 +45,10 @@ pub(super) fn describe(knots: &mut [Knot], bins: &[Vec<Weighted>]) {
             mean(bin, |probe| traits(probe).zip(centre, |own, mean| (own - mean).powi(2)));
         let deviation =
             variance.zip(centre, |variance, mean| variance.sqrt().max(mean.abs() * 1e-3).max(1e-9));
-        let strange = |probe: &Probe| strangeness(&probe.sums, centre, deviation);
+        let strange = |probe: &Probe| strangeness(&probe.sums, offset(probe), centre, deviation);
         all.push(Vec::from_iter(bin.iter().map(|&(probe, weight)| (strange(probe), weight))));
         // A few works may be alike by luck, so the usual difference stands in for those not seen.
-        let unseen = 1.0 / (1.0 + (n_works(bin) / WORKS_FOR_A_DEVIATION).powi(2));
+        let unseen = doubt / (1.0 + (n_works(bin) / WORKS_FOR_A_DEVIATION).powi(2));
         let between = Traits { lead: BETWEEN_WORKS.lead * centre.lead, ..BETWEEN_WORKS };
         knot.deviation =
             deviation.zip(between, |seen, usual| (seen.powi(2) + unseen * usual.powi(2)).sqrt());

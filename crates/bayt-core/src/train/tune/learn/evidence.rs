@@ -16,6 +16,8 @@ pub(super) struct Evidence {
     pub spread: Spread,
     /// For each family and label: 1 / (α · the label's total / the labels' mean total).
     gains: Vec<f32>,
+    /// The same without α, whose extremes would overflow a square.
+    per_size: Vec<f32>,
     /// For each family and label: its share of all the counts.
     shares: Vec<f32>,
     /// For each label, the logarithm of its number of words beside the mean.
@@ -119,6 +121,7 @@ impl Evidence {
             n_labels,
             spread,
             gains,
+            per_size: sizes.iter().map(|size| size.recip()).collect(),
             shares,
             log_sizes: sizes[..n_labels].iter().map(|size| size.ln()).collect(),
         }
@@ -138,10 +141,11 @@ impl Evidence {
     pub fn weigh(&self, key: Key, cells: &[Cell], row: &mut Vec<(usize, f32)>) -> Trust<f32> {
         let (gains, steadiness) =
             (&self.gains[key.family() * self.n_labels..], self.spread.steadiness(cells));
-        let (mut total, mut squares) = (0.0, 0.0);
+        let (mut total, mut rates, mut squares) = (0.0, 0.0, 0.0);
         for &cell in cells {
             let count = self.spread.count(cell);
-            (total, squares) = (total + count, squares + count * count);
+            let rate = count * self.per_size[key.family() * self.n_labels + cell.label()];
+            (total, rates, squares) = (total + count, rates + rate, squares + rate * rate);
         }
         let seen = cells.iter().map(|&cell| {
             (cell.label(), steadiness * ln(1.0 + self.spread.count(cell) * gains[cell.label()]))
@@ -165,7 +169,7 @@ impl Evidence {
             rare: knot(0.0),
             middling: knot(1.0),
             common: knot(2.0),
-            lopsided: squares.sqrt() / total,
+            lopsided: squares / (rates * rates),
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Trust<T> {
     pub rare: T,
     pub middling: T,
     pub common: T,
-    /// This grows as a feature's count gathers in one label.
+    /// This grows as a feature gathers in one label: Simpson's index of the labels' rates.
     pub lopsided: T,
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Stack {
     pub(super) weights: Signals<f32>,
     /// For each label, and each known feature.
     pub biases: Vec<f64>,
+    /// See [`Fit::shrinkage`].
+    pub shrinkage: f64,
 }
 
 impl Stack {
@@ -49,7 +51,7 @@ impl Stack {
                 fit.weights.iter().map(|&weight| weight as f32),
             ));
             let biases = (0..n_labels).map(|label| fit.biases.get(label).copied().unwrap_or(0.0));
-            Self { loss: fit.loss, weights, biases: biases.collect() }
+            Self { loss: fit.loss, weights, biases: biases.collect(), shrinkage: fit.shrinkage }
         };
         let mut priors = priors(lesson, n_tested);
         let mut stack = fit(&priors);
