@@ -29,6 +29,28 @@ pub enum Error {
     /// Every row has this label, so there is nothing to tell apart.
     #[error("every row has the label \"{0}\"; a model needs at least two labels")]
     OneLabel(String),
+    /// There are too few [other authors](crate::Trainer::add_other) to hold some out as strangers.
+    #[error(
+        "at least {needed} other authors are needed, apart from the candidates; these texts have {found}"
+    )]
+    TooFewOthers {
+        /// How many there are.
+        found: usize,
+        /// The fewest that will do.
+        needed: usize,
+    },
+    /// Too few other authors write as the candidates do. Beside the rest, any text in the
+    /// candidates' language would seem to be theirs.
+    #[error(
+        "{unlike} of the other authors hardly use the candidates' commonest words, as if in another \
+         language, so any text would pass for a candidate's; at least {needed} must write as they do"
+    )]
+    UnlikeOthers {
+        /// How many do not.
+        unlike: usize,
+        /// How many must.
+        needed: usize,
+    },
     /// A count or the table of weights outgrew the file format.
     #[error("the model is too large for the file format")]
     TooLarge,

@@ -29,7 +29,7 @@
 //! | predict many texts without allocating | [`Predictor`] |
 //! | give one verdict on a whole poem | [`Pool`] |
 //! | keep either in a struct, or hand it to another language | [`OwnedPredictor`], [`OwnedPool`] |
-//! | ask whether a text is by none of the labels | [`Prediction::typicality`] |
+//! | ask whether a text is by none of the labels | [`Trainer::add_other`], or else [`Prediction::typicality`] |
 //! | find where the label changes | [`Model::scan`] |
 //! | bring your own tokens | [`Trainer::add_tokens`], [`Model::predict_tokens`] |
 //! | add rows to a model, or join shards | [`Counts`] |
@@ -54,14 +54,18 @@ pub use copies::near_copies;
 pub use error::{Error, Result, SettingError};
 pub use occupant::Occupant;
 pub use predict::{
-    CurvePoint, Estimate, Explanation, LabelSummary, Model, OwnedPool, OwnedPredictor, Pool,
-    Prediction, Predictor, Scan, Stretch, Summary, TellingWord, TypographyEvidence, WordEvidence,
+    CurvePoint, Estimate, Explanation, LabelSummary, Model, OthersSummary, OwnedPool,
+    OwnedPredictor, Pool, Prediction, Predictor, Scan, Stretch, Summary, TellingWord,
+    TypographyEvidence, WordEvidence,
 };
 pub use replace::Replacement;
 pub use settings::{Counting, Preset, Priors, Settings, Variant};
 pub use text::{Evidence, Featurizer, fingerprint};
 pub use train::{Counts, Trainer};
 
+/// The label for a text by none of the candidates, in a model that has read
+/// [other authors](Trainer::add_other).
+pub const NONE: &str = "(none)";
 /// The most labels that a model can have.
 pub const MAX_LABELS: usize = 10_000;
 /// The longest text that training takes.

@@ -77,7 +77,7 @@ impl Header {
             (Content::Counts, true) => trained && records::are_valid(self, body),
             (Content::Given(given), true) => given.check(n_labels).is_ok(),
             (Content::Tuned1(tuned), false) => trained && tuned.is_valid(n_labels, body),
-            (Content::Tuned(tuned), false) => trained && tuned.is_valid(n_labels, body),
+            (Content::Tuned(tuned), false) => trained && tuned.is_valid(labels, body),
             (Content::Shard(shard), false) => {
                 trained
                     && shard.is_valid(n_labels, body)

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::v1::Word;
+use super::v1::{Label, Word};
 pub(crate) use super::v2::{Features, Knot, LEVELS, Shard, Traits};
 use super::{check_priors, is_modest, v2};
 
@@ -40,7 +40,48 @@ pub(crate) struct Tuned {
     /// For each label, the log odds that a verdict stays under when that label is first or second.
     /// Empty for no limit.
     pub ceilings: Vec<f64>,
+    pub others: Option<Others>,
     pub report: Report,
+}
+
+/// The authors who are no candidates. The table, `per_known` and `offsets` have a place for each
+/// label but `(none)`, and then one for each of these names.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Others {
+    /// A name is empty if its author has none, or if it stands for several.
+    pub names: Vec<String>,
+    /// For texts and for pools of each length, shortest first.
+    pub texts: Vec<Boundary>,
+    pub pools: Vec<Boundary>,
+    pub report: OthersReport,
+}
+
+/// The line that turns a candidate's lead over the others into a log likelihood ratio.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Boundary {
+    pub n_features: f64,
+    pub slope: f64,
+    pub intercept: f64,
+}
+
+/// What became of the others. No score depends on it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OthersReport {
+    pub n_authors: u64,
+    /// What was left out: rows, passages and authors.
+    pub rows_by_candidates: u64,
+    pub copies: u64,
+    pub unlike: Vec<String>,
+    /// The held-out works of candidates and of strangers, and how many of each were told rightly.
+    pub n_true: u64,
+    pub n_kept: u64,
+    pub n_strangers: u64,
+    pub n_caught: u64,
+    /// Their mean length.
+    pub n_words: u64,
 }
 
 /// How training went. No score depends on it.
@@ -91,13 +132,19 @@ impl From<v2::Tuned> for Tuned {
             pools: old.pools,
             offsets: old.offsets,
             ceilings: old.ceilings,
+            others: None,
             report: Report { plan, expected_accuracy, estimate, untested, never_given, words },
         }
     }
 }
 
 impl Tuned {
-    pub(super) fn is_valid(&self, n_labels: usize, body: &[u8]) -> bool {
+    pub(super) fn is_valid(&self, labels: &[Label], body: &[u8]) -> bool {
+        let n_labels = labels.len();
+        let n_columns = self
+            .others
+            .as_ref()
+            .map_or(n_labels, |own| (n_labels + own.names.len()).saturating_sub(1));
         let curve = |knots: &[Knot]| {
             !knots.is_empty()
                 && knots.is_sorted_by(|a, b| a.n_features.ln() < b.n_features.ln())
@@ -108,7 +155,8 @@ impl Tuned {
         self.features.are_valid()
             && self.index_bytes <= body.len()
             && is_modest(&self.gain)
-            && lengths == [n_labels; 4]
+            && lengths == [n_labels, n_labels, n_columns, n_columns]
+            && self.others.as_ref().is_none_or(|others| others.is_valid(labels))
             && check_priors(self.priors.iter().copied()).is_ok()
             && self.per_known.iter().chain(&self.text_biases).all(is_modest)
             && self.offsets.iter().all(|traits| traits.all(is_modest))
@@ -117,6 +165,28 @@ impl Tuned {
             && [0, n_labels].contains(&self.ceilings.len())
             && self.ceilings.iter().all(|ceiling| (2.0..1e3).contains(ceiling))
             && self.report.is_valid(n_labels)
+    }
+}
+
+impl Others {
+    fn is_valid(&self, labels: &[Label]) -> bool {
+        let curve = |curve: &[Boundary]| {
+            let is_valid = |own: &Boundary| {
+                (1e-12..1e12).contains(&own.n_features)
+                    && is_modest(&own.slope)
+                    && is_modest(&own.intercept)
+            };
+            !curve.is_empty()
+                && curve.is_sorted_by(|a, b| a.n_features.ln() < b.n_features.ln())
+                && curve.iter().all(is_valid)
+        };
+        let OthersReport { n_true, n_kept, n_strangers, n_caught, .. } = self.report;
+        labels.iter().any(|label| label.name == crate::NONE)
+            && (1..=crate::MAX_LABELS).contains(&self.names.len())
+            && curve(&self.texts)
+            && curve(&self.pools)
+            && n_kept <= n_true
+            && n_caught <= n_strangers
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) fn from_counts(file: &File, options: &Settings) -> Classifier {
     let (labels, vocabulary) = (&header.labels, header.n_features as f64);
     let priors =
         if options.variant == Variant::Complement { &Priors::Uniform } else { &options.priors };
-    let priors = priors.shares(labels.iter().map(|label| label.rows as f64));
+    let priors = priors.shares(labels.iter().map(|label| (&*label.name, label.rows as f64)));
 
     let smoothed = |count: f64| if alpha > 0.0 { (count / alpha).ln_1p() } else { count.ln() };
     // Nearly all counts are small, and a logarithm is the dearest step in loading a model.

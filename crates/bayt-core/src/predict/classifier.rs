@@ -4,8 +4,11 @@
 //! score(label) = base(label) + scale · sum(label)
 //! ```
 
+use std::borrow::Cow;
+
 use super::fitted::Fitted;
 use super::linear::{LinearModel, Scratch};
+use super::others::{Ratio, Verifier};
 use super::sums::Sums;
 use crate::format::File;
 use crate::format::table::Layout;
@@ -21,6 +24,8 @@ pub(super) struct Classifier {
     /// Where the scores of a single text start.
     pub base: Vec<f64>,
     pub scaling: Scaling,
+    /// If the model has read other authors.
+    pub verifier: Option<Verifier>,
 }
 
 /// How the scale follows from the number of features, *n*.
@@ -39,6 +44,7 @@ pub(super) struct Answer {
     pub scores: Vec<f64>,
     pub sums: Sums,
     pooled: bool,
+    pub ratio: Option<Ratio>,
     /// What the scores were multiplied by last of all.
     pub damping: f64,
 }
@@ -47,7 +53,14 @@ impl Classifier {
     /// A classifier that starts from the priors, and adds the sums as they are.
     pub fn new(linear: LinearModel, priors: Vec<f64>) -> Self {
         let log_priors = Vec::from_iter(priors.iter().map(|prior| prior.ln()));
-        Self { linear, priors, base: log_priors.clone(), log_priors, scaling: Scaling::None }
+        Self {
+            linear,
+            priors,
+            base: log_priors.clone(),
+            log_priors,
+            scaling: Scaling::None,
+            verifier: None,
+        }
     }
 
     pub fn tuned(file: &File, tuned: &Tuned, settings: &Settings) -> Self {
@@ -61,7 +74,14 @@ impl Classifier {
         linear.lines = tuned.lines;
         let base = priors.iter().zip(&tuned.text_biases).map(|(prior, bias)| prior.ln() + bias);
         let scaling = Scaling::Fitted(Fitted::new(tuned));
-        Self { base: base.collect(), scaling, ..Self::new(linear, priors.clone()) }
+        let labels = &file.header.labels;
+        let verifier = tuned.others.as_ref().map(|others| Verifier {
+            n_candidates: labels.len() - 1,
+            place: labels.partition_point(|label| *label.name < *crate::NONE),
+            texts: others.texts.clone(),
+            pools: others.pools.clone(),
+        });
+        Self { base: base.collect(), scaling, verifier, ..Self::new(linear, priors.clone()) }
     }
 
     /// Sets `answer` to that for one text.
@@ -108,6 +128,16 @@ impl Classifier {
         answer
     }
 
+    /// One block of a scan, as a sum for each label. That of `(none)` is what would give its score.
+    pub fn label_sums<'a>(&self, sums: &'a Sums) -> Cow<'a, [f64]> {
+        let (Some(verifier), Scaling::Fitted(fitted)) = (&self.verifier, &self.scaling) else {
+            return Cow::Borrowed(&sums.weights);
+        };
+        let (scale, mut evidence) = (fitted.scale(sums, false), Vec::new());
+        verifier.weigh(sums, verifier.ratio(sums, false).as_ref(), scale, &mut evidence);
+        evidence.into_iter().map(|own| own / scale).collect()
+    }
+
     /// About what the sums of so many features are multiplied by, whatever they are.
     pub fn usual_scale(&self, n_features: f64) -> f64 {
         match &self.scaling {
@@ -138,9 +168,15 @@ impl Classifier {
 
     #[inline(always)]
     fn score(&self, answer: &mut Answer, (base, scale): (&[f64], f64)) {
-        let Answer { scores, sums, damping, .. } = answer;
-        scores.clear();
-        scores.extend(base.iter().zip(&sums.weights).map(|(base, sum)| base + scale * sum));
+        let Answer { scores, sums, pooled, ratio, damping } = answer;
+        if let Some(verifier) = &self.verifier {
+            *ratio = verifier.ratio(sums, *pooled);
+            verifier.weigh(sums, ratio.as_ref(), scale, scores);
+            scores.iter_mut().zip(base).for_each(|(score, base)| *score += base);
+        } else {
+            scores.clear();
+            scores.extend(base.iter().zip(&sums.weights).map(|(base, sum)| base + scale * sum));
+        }
         *damping = match &self.scaling {
             Scaling::Fitted(fitted) if sums.known > 0 => fitted.damping(scores),
             _ => 1.0,

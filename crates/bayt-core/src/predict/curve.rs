@@ -71,13 +71,22 @@ impl Curve {
 
     /// Reads any value of the knots at this number of features.
     fn at(&self, n_features: usize) -> impl Fn(&dyn Fn(&Knot) -> f64) -> f64 {
-        let (knots, n) = (&self.knots, n_features as f64);
-        let after = knots.partition_point(|knot| knot.n_features <= n);
-        let (a, b) = (&knots[after.saturating_sub(1)], &knots[after.min(knots.len() - 1)]);
-        let span = (b.n_features / a.n_features).ln();
-        let along = if span > 0.0 { (n / a.n_features).ln() / span } else { 0.0 };
-        move |value| value(a) + along * (value(b) - value(a))
+        between(&self.knots, |knot| knot.n_features, n_features)
     }
+}
+
+/// Reads any value between two points, on a straight line over the logarithm of their `length`.
+pub(super) fn between<T>(
+    points: &[T],
+    length: fn(&T) -> f64,
+    n_features: usize,
+) -> impl Fn(&dyn Fn(&T) -> f64) -> f64 {
+    let n = n_features as f64;
+    let after = points.partition_point(|point| length(point) <= n);
+    let (a, b) = (&points[after.saturating_sub(1)], &points[after.min(points.len() - 1)]);
+    let span = (length(b) / length(a)).ln();
+    let along = if span > 0.0 { (n / length(a)).ln() / span } else { 0.0 };
+    move |value| value(a) + along * (value(b) - value(a))
 }
 
 /// Fisher's combination of the two traits, −Σ ln Φ(z), with the logistic curve for Φ. Either can

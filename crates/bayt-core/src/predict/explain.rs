@@ -100,8 +100,16 @@ fn explain<'m, 't>(
     let (classifier, prediction) = (model.classifier(), model.predict(text));
     let (linear, answer) = (&classifier.linear, &*prediction.answer);
     let (base, scale) = classifier.base_and_scale(answer);
-    let base = Vec::from_iter(base.iter().map(|base| base * answer.damping));
-    let mut unowned = Unowned { base, typography: BTreeMap::new() };
+    // Each part is found for every sum of the model, and then turned into one for each label.
+    let by_label = |mut parts: Vec<f64>| {
+        classifier
+            .verifier
+            .iter()
+            .for_each(|own| own.project(answer.ratio.as_ref(), scale, &mut parts));
+        parts
+    };
+    let mut unowned =
+        Unowned { base: vec![0.0; linear.per_known.len()], typography: BTreeMap::new() };
     let (mut scratch, mut sums) = Default::default();
     for part in linear.parts(text) {
         // A line with nothing known is left out of the pool, and so says nothing by its form.
@@ -112,18 +120,22 @@ fn explain<'m, 't>(
         let scale = if is_counted { scale * answer.damping } else { 0.0 };
         share_out(linear, &text[part.clone()], scale, &mut scratch, &mut unowned, |word| {
             let range = part.start + word.range.start..part.start + word.range.end;
-            visit(WordEvidence { range, ..word });
+            visit(WordEvidence {
+                range,
+                text: word.text,
+                contributions: by_label(word.contributions),
+            });
         });
     }
     let typography = unowned.typography.into_iter().map(|(pattern, (count, contributions))| {
-        TypographyEvidence { pattern, count, contributions }
+        TypographyEvidence { pattern, count, contributions: by_label(contributions) }
     });
-    Explanation {
-        prediction,
-        base: unowned.base,
-        words: Vec::new(),
-        typography: typography.collect(),
+    let (typography, mut parts) = (typography.collect(), by_label(unowned.base));
+    parts.iter_mut().zip(base).for_each(|(part, base)| *part += base * answer.damping);
+    if let Some((verifier, ratio)) = classifier.verifier.as_ref().zip(answer.ratio) {
+        parts[verifier.place] -= ratio.intercept * answer.damping;
     }
+    Explanation { prediction, base: parts, words: Vec::new(), typography }
 }
 
 /// Shares the weights of a text's features among its words, and adds the rest to `base`.

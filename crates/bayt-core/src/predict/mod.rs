@@ -13,6 +13,7 @@ mod sums;
 mod classifier;
 mod curve;
 mod fitted;
+mod others;
 
 // From a file to a model.
 mod classic;
@@ -34,6 +35,7 @@ pub use explain::{Explanation, TypographyEvidence, WordEvidence};
 pub(crate) use linear::{LinearModel, Scratch};
 pub use model::Model;
 pub(crate) use model::check_labels;
+pub(crate) use others::{Contest, Verifier};
 pub use pool::{OwnedPool, Pool};
 pub use prediction::Prediction;
 pub use predictor::{OwnedPredictor, Predictor};
@@ -41,5 +43,5 @@ pub(crate) use ranking::Ranking;
 pub use scan::{CurvePoint, Scan, Stretch};
 pub(crate) use softmax::{best, odds};
 pub(crate) use summary::CHOICES;
-pub use summary::{Estimate, LabelSummary, Summary, TellingWord};
+pub use summary::{Estimate, LabelSummary, OthersSummary, Summary, TellingWord};
 pub(crate) use sums::Sums;

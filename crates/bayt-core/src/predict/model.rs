@@ -80,6 +80,12 @@ impl Model {
         matches!(self.file.header.content, Content::Tuned(_))
     }
 
+    /// Whether it has read [other authors](crate::Trainer::add_other), and so has the label
+    /// [`NONE`](crate::NONE).
+    pub fn has_others(&self) -> bool {
+        matches!(&self.file.header.content, Content::Tuned(tuned) if tuned.others.is_some())
+    }
+
     pub(super) fn classifier(&self) -> &Classifier {
         self.classifier.get_or_init(|| match &self.file.header.content {
             Content::Counts => classic::from_counts(&self.file, &self.settings),
@@ -110,7 +116,15 @@ pub(crate) fn check_labels(labels: &[Label], settings: &Settings) -> Result<()> 
         (_, Priors::Given(shares)) => {
             let given = Vec::from_iter(shares.keys());
             let problem = format!("are given for {given:?}, but the labels are {found:?}");
-            require(given == found, "priors", problem)
+            require(given.iter().all(|name| found.binary_search(name).is_ok()), "priors", problem)?;
+            match (given.len() == found.len(), shares.values().sum::<f64>() > 1.0 - 1e-5) {
+                (true, whole) => {
+                    require(whole, "priors", "must add up to 1, as every label has one")
+                }
+                (false, whole) => {
+                    require(!whole, "priors", format!("leave nothing for the rest of {found:?}"))
+                }
+            }
         }
         _ => Ok(()),
     }

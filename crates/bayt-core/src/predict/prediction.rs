@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::classifier::Answer;
 use super::model::Model;
 use super::softmax::{self, best};
+use crate::format::Content;
 
 /// A model's answer for one text, or for a [`Pool`](crate::Pool) of them.
 ///
@@ -71,6 +72,27 @@ impl<'m> Prediction<'m> {
     /// more texts by someone else. `None` unless the model [measures it](Model::measures_typicality).
     pub fn typicality(&self) -> Option<f64> {
         self.model.classifier().typicality(&self.answer)
+    }
+
+    /// The natural logarithm of how much likelier the text is from the candidate who fits it best
+    /// than from a stranger. `None` unless the model [has others](Model::has_others) and knows
+    /// something in the text.
+    pub fn log_likelihood_ratio(&self) -> Option<f64> {
+        self.answer.ratio.map(|ratio| ratio.log * self.answer.damping)
+    }
+
+    /// The other author who fits the text best, if the model knows the others apart and by name.
+    pub fn nearest_other(&self) -> Option<&'m str> {
+        let Content::Tuned(tuned) = &self.model.file.header.content else { return None };
+        let nearest =
+            self.model.classifier().verifier.as_ref()?.nearest(self.answer.ratio.as_ref()?);
+        Some(tuned.others.as_ref()?.names[nearest].as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// Whether the evidence alone would make it surer than so few training works can vouch for, so
+    /// that its probability was held down.
+    pub fn is_at_ceiling(&self) -> bool {
+        self.answer.damping < 1.0
     }
 
     /// How many of the text's features the model knows.

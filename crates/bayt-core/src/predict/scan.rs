@@ -132,11 +132,14 @@ impl Model {
 fn scan(model: &Model, text: &str) -> Scan {
     let (classifier, n_labels) = (model.classifier(), model.labels().len());
     let (mut scratch, mut sums, mut weights) = (Scratch::default(), Sums::default(), Vec::new());
-    let mut blocks = cut(text, row_chars(model), text.len() * n_labels / MAX_CELLS);
+    let (n_sums, mut all_sums) = (classifier.linear.per_known.len(), Vec::new());
+    let mut blocks = cut(text, row_chars(model), text.len() * n_sums / MAX_CELLS);
     for block in &mut blocks {
         classifier.linear.sum(&text[block.bytes.clone()], &mut scratch, &mut sums);
         // With α = 0 a label can be impossible, which would leave no path at all.
-        weights.extend(sums.weights.iter().map(|weight| weight.max(-1e4)));
+        sums.weights.iter_mut().for_each(|weight| *weight = weight.max(-1e4));
+        weights.extend_from_slice(&classifier.label_sums(&sums));
+        all_sums.extend(sums.weights.iter().filter(|_| model.has_others()));
         (block.n_features, block.known) = (sums.n_features, sums.known);
     }
     if blocks.is_empty() {
@@ -145,6 +148,7 @@ fn scan(model: &Model, text: &str) -> Scan {
     let n_features = blocks.iter().map(|block| block.n_features).sum::<usize>();
     let together = (TOGETHER * n_features as f64 / blocks.len() as f64).max(1.0);
     let chain = Chain::fit(&weights, classifier.usual_scale(together), &classifier.log_priors);
+    let all_sums = if model.has_others() { &all_sums } else { &weights };
 
     let (mut stretches, mut next, mut line) = (Vec::new(), 0, 1);
     for run in chain.path.chunk_by(|a, b| a == b) {
@@ -153,7 +157,7 @@ fn scan(model: &Model, text: &str) -> Scan {
         let mut all = Sums::default();
         for (place, &Block { n_features, known, .. }) in places.clone().zip(&blocks[places.clone()])
         {
-            sums.weights.copy_from_slice(&weights[place * n_labels..][..n_labels]);
+            sums.weights.copy_from_slice(&all_sums[place * n_sums..][..n_sums]);
             (sums.n_features, sums.known) = (n_features, known);
             all.add(&sums);
         }

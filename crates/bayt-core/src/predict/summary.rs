@@ -8,6 +8,7 @@ use super::version1;
 use crate::format::Content;
 use crate::format::records::records;
 use crate::format::v1::Word;
+use crate::format::v3::OthersReport;
 use crate::settings::Preset;
 use crate::text::Family;
 
@@ -31,6 +32,8 @@ pub struct Summary {
     /// The labels that have a single work, so that none could be held out whole. What is the
     /// author's there and what is the book's is unknown, and probabilities are kept modest.
     pub untested_labels: Vec<String>,
+    /// What became of any [other authors](crate::Trainer::add_other).
+    pub others: Option<OthersSummary>,
     /// How many rows it was trained on.
     pub n_rows: u64,
     /// The size of its vocabulary.
@@ -53,6 +56,59 @@ pub struct Estimate {
     pub n_words: u64,
     /// Whether it is for whole works, rather than single rows of a group.
     pub whole_works: bool,
+}
+
+/// What a model made of the authors who are no candidates.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct OthersSummary {
+    /// How many it learned from.
+    pub n_authors: u64,
+    /// The rows that were left out because their author is a candidate.
+    pub rows_by_candidates: u64,
+    /// The passages that were left out as copies of the candidates' texts.
+    pub copies: u64,
+    /// The authors who were left out because they hardly use the candidates' commonest words.
+    pub unlike: Vec<String>,
+    /// The share of the candidates' held-out works that were taken for a candidate's, at even odds.
+    pub true_kept: Option<f64>,
+    /// The share of the works of held-out other authors that were not.
+    pub strangers_caught: Option<f64>,
+    /// How many works the first share is of.
+    pub n_true: u64,
+    /// How many the second is of.
+    pub n_strangers: u64,
+    /// How many words and marks of a work were read, on average.
+    pub n_words: u64,
+}
+
+impl OthersSummary {
+    fn new(report: &OthersReport) -> Self {
+        let OthersReport {
+            n_authors,
+            rows_by_candidates,
+            copies,
+            n_true,
+            n_strangers,
+            n_words,
+            ..
+        } = *report;
+        let share = |part: u64, all: u64| (all > 0).then(|| part as f64 / all as f64);
+        let (true_kept, strangers_caught) =
+            (share(report.n_kept, n_true), share(report.n_caught, n_strangers));
+        let unlike = report.unlike.clone();
+        Self {
+            n_authors,
+            rows_by_candidates,
+            copies,
+            unlike,
+            true_kept,
+            strangers_caught,
+            n_true,
+            n_strangers,
+            n_words,
+        }
+    }
 }
 
 /// One label's part of a [`Summary`].
@@ -91,8 +147,8 @@ impl Model {
 fn summarize(model: &Model, top: usize) -> Summary {
     let (file, header) = (&model.file, &model.file.header);
     let mut settings = model.settings().describe();
-    let report =
-        if let Content::Tuned(tuned) = &header.content { Some(&tuned.report) } else { None };
+    let tuned = if let Content::Tuned(tuned) = &header.content { Some(tuned) } else { None };
+    let report = tuned.map(|tuned| &tuned.report);
     let names =
         |labels: &[usize]| Vec::from_iter(labels.iter().map(|&at| header.labels[at].name.clone()));
     let public = |words: &Vec<Word>| {
@@ -146,6 +202,9 @@ fn summarize(model: &Model, top: usize) -> Summary {
         }),
         labels_never_given: report.map_or(Vec::new(), |report| names(&report.never_given)),
         untested_labels: report.map_or(Vec::new(), |report| names(&report.untested)),
+        others: tuned
+            .and_then(|own| own.others.as_ref())
+            .map(|own| OthersSummary::new(&own.report)),
         n_rows: header.rows(),
         n_features: header.n_features,
         n_weights: header.n_weights,

@@ -13,7 +13,7 @@ pub(super) fn classifier(file: &File, tuned: &Tuned) -> Classifier {
         Reading::plain(Normalizer::Fold1).extractor(None, &tuned.families, tuned.repeats);
     let layout = Layout::new(tuned.index_bytes, file.header.n_features, &tuned.families);
     let linear = LinearModel::stored(extractor, layout, file.body.clone(), tuned.per_known.clone());
-    let rows = file.header.labels.iter().map(|label| label.rows as f64);
+    let rows = file.header.labels.iter().map(|label| (&*label.name, label.rows as f64));
     Classifier {
         base: tuned.base.clone(),
         scaling: Scaling::Root(tuned.pooling.clone()),

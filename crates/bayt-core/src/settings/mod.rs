@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::MAX_NGRAM;
 use crate::error::{Result, require};
-use crate::format::check_priors;
 use crate::text::{Evidence, Extractor, Normalizer, Reading};
 
 /// A preset and its options. [`Trainer::new`](crate::Trainer::new) checks them, and the model
@@ -109,7 +108,8 @@ pub enum Priors {
     Fitted,
     /// The same for every label.
     Uniform,
-    /// A positive share for every label. They must add up to 1.
+    /// Positive shares, which add up to 1 if every label has one. Otherwise the labels that are not
+    /// named share the rest as [`Fitted`](Self::Fitted) priors would.
     Given(BTreeMap<String, f64>),
 }
 
@@ -257,7 +257,9 @@ impl Settings {
         if let Priors::Given(shares) = &self.priors {
             let used = self.variant != Variant::Complement;
             require(used, "priors", "cannot be given: the complement variant has no priors")?;
-            check_priors(shares.values().copied())?;
+            let valid = shares.values().all(|&share| share > 0.0)
+                && shares.values().sum::<f64>() < 1.0 + 1e-5;
+            require(valid, "priors", "must be positive and add up to 1 at most")?;
         }
         if classic && self.char_ngrams.is_none() {
             self.word_ngrams.get_or_insert(1..=1);
@@ -324,13 +326,19 @@ impl Settings {
 
 impl Priors {
     /// Each label's prior, given how much of the training data each has.
-    pub(crate) fn shares(&self, sizes: impl ExactSizeIterator<Item = f64> + Clone) -> Vec<f64> {
-        let total: f64 = sizes.clone().sum();
-        match self {
-            Self::Fitted => sizes.map(|size| size / total).collect(),
-            Self::Uniform => vec![1.0 / sizes.len() as f64; sizes.len()],
-            Self::Given(shares) => shares.values().copied().collect(),
-        }
+    pub(crate) fn shares<'a>(
+        &self,
+        sizes: impl ExactSizeIterator<Item = (&'a str, f64)> + Clone,
+    ) -> Vec<f64> {
+        let given = |name: &str| match self {
+            Self::Given(shares) => shares.get(name).copied(),
+            Self::Uniform => Some(1.0 / sizes.len() as f64),
+            Self::Fitted => None,
+        };
+        let rest = 1.0 - sizes.clone().filter_map(|(name, _)| given(name)).sum::<f64>();
+        let total: f64 =
+            sizes.clone().filter(|(name, _)| given(name).is_none()).map(|own| own.1).sum();
+        sizes.clone().map(|(name, size)| given(name).unwrap_or(rest * size / total)).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Trainer;
+use super::tune::Cast;
 use crate::error::{Error, Result};
 use crate::format::{Content, File};
 use crate::predict::Model;
@@ -40,9 +41,9 @@ impl Counts {
         Self::new(File::parse(Arc::new(bytes))?)
     }
 
-    /// The labels, in sorted order.
+    /// The labels, in sorted order. [Other authors](Trainer::add_other) are not among them.
     pub fn labels(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.file.header.labels.iter().map(|label| label.name.as_str())
+        Cast::new(&self.file.header.labels).candidates.iter().map(|label| label.name.as_str())
     }
 
     /// The bytes to store or send.

@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::batch::Batch;
 use super::count::Counter;
-use super::tune::{self, Shard};
+use super::tune::{self, OTHER, Shard};
 use super::{Counts, Stop, classic};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::format::Label;
 use crate::predict::{Model, check_labels};
 use crate::settings::{Preset, Settings};
@@ -128,6 +128,29 @@ impl Trainer {
         if self.batch.is_full() { self.flush() } else { Ok(()) }
     }
 
+    /// Adds one row by someone who is no candidate. A model that has read such authors has the
+    /// further label [`NONE`](crate::NONE), and needs only one candidate.
+    ///
+    /// With an empty `author`, each work is taken to be by someone else. Rows whose author is a
+    /// candidate are left out, and so are copies of the candidates' texts.
+    ///
+    /// # Errors
+    /// As [`add`](Self::add), and [`Error::Setting`] for `classic`.
+    pub fn add_other(&mut self, text: &str, author: &str, group: &str) -> Result<()> {
+        /// Works without an author are dealt among so many.
+        const UNNAMED: u64 = 256;
+        let problem = "needs the auto or style preset; classic holds nothing out";
+        require(self.settings.preset != Preset::Classic, "others", problem)?;
+        let label = match (author.trim(), group) {
+            ("", "") => format!("{OTHER}{OTHER}{}", text::fingerprint(text) % UNNAMED),
+            ("", _) => format!("{OTHER}{OTHER}{}", xxh3_64(group.as_bytes()) % UNNAMED),
+            _ => format!("{OTHER}{author}"),
+        };
+        // Another file may use the same names for other works.
+        let group = if group.is_empty() { String::new() } else { format!("{label}{OTHER}{group}") };
+        self.add_in_group(text, &label, &group)
+    }
+
     /// Adds one row of the caller's own tokens, to go with [`Model::predict_tokens`]. To `classic`
     /// each token is one word, spaces and all; the other presets normalise it like any text.
     ///
@@ -197,11 +220,12 @@ impl Trainer {
     /// Makes the model.
     ///
     /// # Errors
-    /// [`Error::NoRows`], [`Error::OneLabel`], [`Error::TooLarge`], or [`Error::Setting`] if a
-    /// setting leaves no feature or given priors do not name the same labels as the rows.
+    /// [`Error::NoRows`], [`Error::OneLabel`], [`Error::TooFewOthers`], [`Error::UnlikeOthers`],
+    /// [`Error::TooLarge`], or [`Error::Setting`] if a setting leaves no feature or given priors do not
+    /// fit the labels.
     pub fn finish(mut self) -> Result<Model> {
-        check_labels(&self.labels, &self.settings)?;
         let new = self.sort_labels()?;
+        check_labels(&tune::Cast::new(&self.labels).shown()?, &self.settings)?;
         let Self { settings, labels, gathered, stop, .. } = self;
         match gathered {
             Gathered::Classic(counter) => {

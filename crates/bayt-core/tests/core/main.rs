@@ -11,6 +11,7 @@ mod held_out;
 mod merging;
 mod messy;
 mod mutation;
+mod others;
 mod pools;
 mod released;
 mod scan;

@@ -17,7 +17,12 @@ static FILES: LazyLock<Vec<(Value, Vec<u8>)>> = LazyLock::new(|| {
     let settings =
         all_settings().into_iter().chain([Settings::classic().priors(Priors::Given(shares))]);
     let given = Model::from_probabilities([("a", 0.5), ("b", 0.5)], [("w1", [0.1, 0.0])]).unwrap();
-    let models = settings.map(|settings| train(&settings, &rows)).chain([given]);
+    let mut with_others = trainer(&Settings::style(), &rows[..2]);
+    for (text, author) in &rows[2..] {
+        with_others.add_other(text, author, "").unwrap();
+    }
+    let models =
+        settings.map(|settings| train(&settings, &rows)).chain([given, reloaded(with_others)]);
     let shard = trainer(&Settings::style(), &rows[..2]).into_counts().unwrap();
     models.map(|model| take_apart(model.as_bytes())).chain([take_apart(shard.as_bytes())]).collect()
 });
@@ -84,6 +89,7 @@ fn use_model(model: &Model) {
     assert_sound(&pool.verdict());
     assert!(pool.verdict().typicality().is_none_or(|share| (0.0..=1.0).contains(&share)));
     assert!(!model.scan(&TEXT).stretches.is_empty());
+    assert!(pool.verdict().nearest_other().is_none() || model.has_others());
     let labels = model.summary(usize::MAX).labels;
     assert!(labels.iter().flat_map(|label| &label.words).all(|word| word.score.is_finite()));
 }

@@ -24,13 +24,13 @@ use calibrate::{Calibration, Labels};
 use learn::{Lesson, Table, telling};
 use plan::Plan;
 use rounds::Rounds;
-pub(super) use sample::Shard;
+pub(super) use sample::{Cast, OTHER, Shard};
 use sample::{Deal, Sample, works};
 
 use super::Stop;
 use super::count::Tally;
 use crate::error::Result;
-use crate::format::v3::{Report, Tuned};
+use crate::format::v3::{Others, Report, Tuned};
 use crate::format::{Content, File, Header, Label};
 use crate::parallel;
 use crate::predict::Model;
@@ -38,16 +38,19 @@ use crate::settings::Settings;
 
 pub(super) fn tune(
     settings: &Settings,
-    mut labels: Vec<Label>,
+    given: Vec<Label>,
     mut sample: Sample,
     mut overflow: Tally,
     stop: &Stop,
 ) -> Result<Model> {
-    let n_labels = labels.len();
-    let prepared = sample::prepare(&mut sample, n_labels);
+    let mut cast = Cast::new(&given);
+    let prepared = sample::prepare(&mut sample, given.len(), &mut cast);
+    let names = cast.seat(&mut sample, plan::others_labels(settings))?;
+    let (n_candidates, mut labels) = (cast.candidates.len(), cast.shown()?);
+    let n_labels = n_candidates + names.len();
     let (sample, mut works) = (&sample, works::of(&sample));
     plan::cap(&mut works, n_labels);
-    let plan = Plan::new(settings, sample, &works, n_labels, overflow.n_cells());
+    let plan = Plan::new(settings, sample, &works, n_labels, overflow.n_cells(), cast.has_others());
     let n_works = works::count_by_label(&works, n_labels);
     let n_works = &Vec::from_iter(n_works.into_iter().map(|n| n.max(1) as f64));
     let deal = Deal::new(&works, n_labels, plan.n_parts);
@@ -59,33 +62,50 @@ pub(super) fn tune(
     let rounds = Rounds::fit(lesson, &plan, &deal, &works, overflow)?;
 
     let (probes, growth) = rounds.measure()?;
-    let n_rows = Vec::from_iter(labels.iter().map(|label| label.rows as f64));
+    let n_rows = Vec::from_iter(cast.candidates.iter().map(|label| label.rows as f64));
     let n_given = if plan.use_overflow { &n_rows } else { &prepared.n_given };
     let about = Labels {
         priors: &settings.priors,
-        n_given: n_given.iter().map(|n| n.max(1.0)).collect(),
+        shown: &labels,
+        place_of_none: cast.place_of_none(),
+        n_given: n_given[..n_candidates].iter().map(|n| n.max(1.0)).collect(),
         n_rows,
         n_works,
         untested: &deal.untested,
         n_parts: plan.n_parts,
         many_small_works: plan.many_small_works,
     };
-    let calibration = Calibration::fit(&about, probes, growth, rounds.stack.shrinkage);
+    let calibration =
+        Calibration::fit(&about, probes, growth, rounds.stack.shrinkage, &mut cast.report);
 
     let (learner, stack) = rounds.finish(&works)?;
     let tokens = learner.tally.tokens(n_labels, |key| key.family() == 0);
-    labels.iter_mut().zip(&tokens).for_each(|(label, tokens)| label.tokens = *tokens);
     let (table, words) = parallel::join(
         || Table::new(&learner, &stack),
         || telling::words(lesson, &learner, &tokens),
     );
     drop(learner);
     let Table { stored, gain, per_known } = table?;
+    let untested = (0..n_candidates)
+        .filter(|&label| deal.untested[label])
+        .map(|own| about.place(own))
+        .collect();
+    let words = about.with_none(words, Vec::new());
+    let tokens = about.with_none(tokens.iter().copied(), tokens[n_candidates..].iter().sum());
+    labels.iter_mut().zip(tokens).for_each(|(label, tokens)| label.tokens = tokens);
 
-    let Calibration { priors, text_biases, texts, pools, offsets, ceilings, accuracy, never_given } =
-        calibration;
+    let Calibration {
+        priors,
+        text_biases,
+        texts,
+        pools,
+        offsets,
+        ceilings,
+        accuracy,
+        never_given,
+        verifier,
+    } = calibration;
     let (expected_accuracy, estimate) = accuracy.unzip();
-    let untested = (0..n_labels).filter(|&label| deal.untested[label]).collect();
     let choices = report::choices(&plan, recipe, sample, &works, &prepared, &stack);
     let content = Content::Tuned(Box::new(Tuned {
         features: families::stored(recipe.families.clone()),
@@ -100,6 +120,12 @@ pub(super) fn tune(
         pools,
         offsets,
         ceilings,
+        others: verifier.map(|own| Others {
+            names,
+            texts: own.texts,
+            pools: own.pools,
+            report: cast.report,
+        }),
         report: Report { plan: choices, expected_accuracy, estimate, untested, never_given, words },
     }));
     let (settings, n_features, n_weights) =

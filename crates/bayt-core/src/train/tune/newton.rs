@@ -15,6 +15,8 @@ pub(super) struct Block {
     /// By row, then label, then signal.
     signals: Vec<f32>,
     rows: Vec<Row>,
+    /// The labels that none of its rows could get.
+    pub absent: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +56,7 @@ const STEADYING: f64 = 4.0;
 
 impl Block {
     pub fn new(n_labels: usize, n_signals: usize) -> Self {
-        Self { n_labels, n_signals, signals: Vec::new(), rows: Vec::new() }
+        Self { n_labels, n_signals, signals: Vec::new(), rows: Vec::new(), absent: Vec::new() }
     }
 
     pub fn reserve(&mut self, n_rows: usize) {
@@ -214,6 +216,7 @@ fn slope_of(blocks: &[Block], fit: &Fit, offsets: &[f64], n_biases: usize) -> Sl
             scores.extend(labels.map(|((signals, offset), bias)| {
                 offset + exposure * bias + dot(signals, &fit.weights)
             }));
+            block.absent.iter().for_each(|&label| scores[label] = f64::NEG_INFINITY);
             p.clear();
             p.extend(odds(&scores));
             let total: f64 = p.iter().sum();

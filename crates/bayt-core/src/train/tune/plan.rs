@@ -15,6 +15,7 @@ use crate::settings::{Preset, Settings};
 pub(super) struct Plan {
     /// The ways to learn that are worth a trial. The first is taken unless another does better.
     pub recipes: Vec<Recipe>,
+    pub has_others: bool,
     /// Whether the rows are single lines.
     pub lines: bool,
     /// Whether the counts of passages that the sample had no room for are used. They are only where
@@ -60,6 +61,8 @@ const KEPT_EXAMPLES_SIZE: usize = 16_000_000;
 const ENOUGH_LABELS: usize = 4;
 /// With more labels, each has too few held-out passages to earn a bias.
 const MAX_BIASES: usize = 128;
+/// More other authors than this share labels.
+const MAX_OTHERS_LABELS: usize = 96;
 /// Works longer than this are books.
 const BOOK_PASSAGES: usize = 16;
 /// Between these numbers of works a label, they go from few to many.
@@ -97,6 +100,11 @@ fn median(mut values: Vec<usize>) -> usize {
     if values.is_empty() { 0 } else { *values.select_nth_unstable(middle).1 }
 }
 
+/// The most labels to give other authors. Where the size of the model is capped they share one.
+pub(super) fn others_labels(settings: &Settings) -> usize {
+    if settings.max_features.is_some() { 1 } else { MAX_OTHERS_LABELS }
+}
+
 /// Shortens the works that would outweigh the rest. A long book must not outvote a short one, nor
 /// an attachment in one row fill the model.
 pub(super) fn cap(works: &mut [Work], n_labels: usize) {
@@ -122,11 +130,13 @@ impl Plan {
         works: &[Work],
         n_labels: usize,
         n_overflow: usize,
+        has_others: bool,
     ) -> Self {
         let shape @ Shape { n_passages, size, mean_words } = Shape::of(works);
         let (prose, style) = (shape.is_prose(), settings.preset == Preset::Style);
         let passages = || works.iter().flat_map(|work| work.passages);
-        let use_overflow = n_overflow > 0
+        let use_overflow = !has_others
+            && n_overflow > 0
             && passages().filter(|own| own.stands_alone()).count() > n_passages / 10 * 9;
         let crowded = size > CROWDED_SIZE;
         let max_features = match settings.max_features {
@@ -141,7 +151,7 @@ impl Plan {
         let most_works =
             n_works.iter().copied().max().filter(|&most| most > 1).unwrap_or(MAX_FOLDS);
         let n_parts = (n_passages / ENOUGH_TESTS).max(MAX_FOLDS).min(most_works);
-        let refit = n_parts <= 2 * MAX_FOLDS && !use_overflow;
+        let refit = has_others || n_parts <= 2 * MAX_FOLDS && !use_overflow;
         let n_folds = match n_parts {
             _ if !refit => 1,
             ..MAX_FOLDS => n_parts,
@@ -185,6 +195,7 @@ impl Plan {
             recipes,
             lines: !prose
                 && 10 * passages().filter(|own| broken(sample.text(own))).count() < n_passages,
+            has_others,
             use_overflow,
             n_parts,
             n_folds,

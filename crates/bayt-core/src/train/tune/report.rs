@@ -15,7 +15,7 @@ pub(super) fn choices(
     stack: &Stack,
 ) -> Vec<(String, String)> {
     let n_passages: usize = works.iter().map(|work| work.passages.len()).sum();
-    let Repeats { copies, outvoted, shared } = prepared.repeats;
+    let Repeats { copies, outvoted, shared, .. } = prepared.repeats;
     let values = [
         Some(match sample.passages.len() {
             all if n_passages < all => {

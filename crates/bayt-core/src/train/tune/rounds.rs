@@ -1,7 +1,7 @@
 //! Learning without each fold, and measuring on it.
 
 use super::calibrate::{self, Growth, PROBED_PER_WORK, Probe};
-use super::learn::{Learner, Lesson, Stack, Table};
+use super::learn::{Learner, Lesson, Stack, Table, Trial};
 use super::plan::{Plan, STACKED_PER_WORK};
 use super::sample::{Deal, Fold, Work};
 use crate::error::{Error, Result};
@@ -44,7 +44,7 @@ impl<'a> Rounds<'a> {
         let trials = Vec::from_iter(folds.iter().map(|(fold, learner)| {
             let mut tests = fold.tests(plan.n_stacked, STACKED_PER_WORK);
             tests.retain(|work| plan.stack_untested || !deal.untested[work.label()]);
-            (learner, tests)
+            Trial { learner, tests, absent: &fold.absent }
         }));
         let stack = Stack::fit(lesson, &trials);
         Ok(Self { lesson, plan, deal, folds, whole, stack })
@@ -79,7 +79,20 @@ impl<'a> Rounds<'a> {
         drop(stored);
         let model = LinearModel::stored(self.lesson.extractor.clone(), layout, body, per_known);
         let tests = fold.tests(self.plan.n_probed, PROBED_PER_WORK);
-        Ok(calibrate::probe(self.lesson.sample, &model, &tests, &self.deal.untested))
+        let strangers = fold.strangers(self.plan.n_probed, PROBED_PER_WORK);
+        let probe = |works: &[Work]| {
+            calibrate::probe(
+                self.lesson.sample,
+                &model,
+                works,
+                &self.deal.untested,
+                self.plan.has_others,
+            )
+        };
+        let mut probes = probe(&tests);
+        probes.extend(probe(&strangers).into_iter().map(|own| Probe { is_stranger: true, ..own }));
+        probes.iter_mut().for_each(|probe| probe.rule_out(&fold.absent));
+        Ok(probes)
     }
 
     /// The learner of all the works, and the stack.

@@ -1,6 +1,6 @@
 //! Letting the held-out loss choose among recipes.
 
-use super::learn::{Learner, Lesson, Stack};
+use super::learn::{Learner, Lesson, Stack, Trial};
 use super::plan::STACKED_PER_WORK;
 use super::sample::{Deal, Work};
 use crate::error::Result;
@@ -33,7 +33,11 @@ pub(super) fn best<'a>(
     tests.retain(|work| !deal.untested[work.label()]);
     let gains = parallel::map(&lessons, |lesson| {
         let learner = Learner::fit(lesson, &fold.kept(), Tally::default())?;
-        Ok(-Stack::fit(lesson, &[(&learner, tests.clone())]).akaike_loss())
+        Ok(-Stack::fit(
+            lesson,
+            &[Trial { learner: &learner, tests: tests.clone(), absent: &fold.absent }],
+        )
+        .akaike_loss())
     });
     let gains = gains.into_iter().collect::<Result<Vec<_>>>()?;
     Ok(lessons.swap_remove(highest(&gains)))

@@ -6,7 +6,7 @@ use super::labels::Labels;
 use super::probes::{Kind, Probe};
 use crate::format::v3::Estimate;
 
-/// A held-out row, and the label that the fold's model gave it.
+/// A candidate's held-out row, and the place of the label that the fold's model gave it.
 pub(super) struct Verdict<'a> {
     pub probe: &'a Probe,
     pub given: usize,
@@ -30,9 +30,10 @@ pub(super) fn accuracy(labels: &Labels, verdicts: &[Verdict]) -> Option<(f64, Es
     for Verdict { probe, given } in &verdicts {
         let weight = labels.n_rows[probe.label] / n_tests[probe.label];
         let (all, right) = works.entry(probe.work).or_default();
-        (*all, *right) = (*all + weight, *right + weight * f64::from(*given == probe.label));
+        (*all, *right) =
+            (*all + weight, *right + weight * f64::from(*given == labels.place(probe.label)));
     }
-    if works.len() < FEWEST_WORKS {
+    if works.len() < FEWEST_WORKS || labels.n_rows.len() < 2 {
         return None;
     }
     let share = |works: &[(f64, f64)]| {
@@ -76,10 +77,11 @@ pub(super) fn accuracy(labels: &Labels, verdicts: &[Verdict]) -> Option<(f64, Es
 
 /// The labels that no held-out row was given, though enough had them for that to be no accident.
 pub(super) fn never_given(labels: &Labels, verdicts: &[Verdict]) -> Vec<usize> {
-    let (mut n_tests, mut given) = (vec![0; labels.n_rows.len()], vec![false; labels.n_rows.len()]);
+    let (mut n_tests, mut given) = (vec![0; labels.n_rows.len()], vec![false; labels.shown.len()]);
     for verdict in verdicts {
         n_tests[verdict.probe.label] += 1;
         given[verdict.given] = true;
     }
-    (0..given.len()).filter(|&label| !given[label] && n_tests[label] >= 3).collect()
+    let tested = (0..n_tests.len()).filter(|&label| n_tests[label] >= 3);
+    tested.map(|label| labels.place(label)).filter(|&place| !given[place]).collect()
 }

@@ -6,6 +6,7 @@ mod labels;
 mod priors;
 mod probes;
 mod scale;
+mod strangers;
 mod transfer;
 mod typicality;
 
@@ -15,8 +16,8 @@ use probes::Kind;
 pub(super) use probes::{PROBED_PER_WORK, Probe, probe};
 pub(super) use transfer::{Growth, scale_unknown};
 
-use crate::format::v3::{Estimate, Knot, Traits};
-use crate::predict::{Curve, best};
+use crate::format::v3::{Estimate, Knot, OthersReport, Traits};
+use crate::predict::{Curve, Verifier, best};
 
 /// All that a model holds beside its table.
 pub(super) struct Calibration {
@@ -28,16 +29,34 @@ pub(super) struct Calibration {
     pub ceilings: Vec<f64>,
     pub accuracy: Option<(f64, Estimate)>,
     pub never_given: Vec<usize>,
+    pub verifier: Option<Verifier>,
 }
 
 impl Calibration {
     /// The probes helped to fit the table's weights, and `shrinkage` is how much of that was no luck.
-    pub fn fit(labels: &Labels, mut probes: Vec<Probe>, growth: Growth, shrinkage: f64) -> Self {
+    /// How well strangers were told goes into `others`.
+    pub fn fit(
+        labels: &Labels,
+        mut probes: Vec<Probe>,
+        growth: Growth,
+        shrinkage: f64,
+        others: &mut OthersReport,
+    ) -> Self {
         transfer::to_finished_model(labels, &mut probes, growth);
-        let is_row = |probe: &Probe| matches!(probe.kind, Kind::Row { .. });
-        let (rows, mut probes): (Vec<_>, Vec<_>) = probes.into_iter().partition(is_row);
+        let is_entire = |probe: &Probe| matches!(probe.kind, Kind::Row { .. } | Kind::Work { .. });
+        let (mut rows, mut probes): (Vec<_>, Vec<_>) = probes.into_iter().partition(is_entire);
         // A text with nothing known gets the prior, whatever the calibration.
         probes.retain(|probe| probe.sums.known > 0);
+        let n_candidates = labels.n_rows.len();
+        let verifier = labels.place_of_none.map(|place| Verifier {
+            n_candidates,
+            place,
+            texts: strangers::boundaries(&probes, n_candidates, Kind::is_joined),
+            pools: strangers::boundaries(&probes, n_candidates, Kind::is_pooled),
+        });
+        verifier.iter().for_each(|own| strangers::judge(own, &rows, labels.untested, others));
+        probes.retain(|probe| !probe.is_stranger);
+        rows.retain(|own| own.label < n_candidates && matches!(own.kind, Kind::Row { .. }));
         let offsets = typicality::offsets(&probes, labels.untested);
         let (texts, pools) = scale::curves(&probes, &offsets, shrinkage);
 
@@ -47,13 +66,18 @@ impl Calibration {
         let verdicts = Vec::from_iter(rows.iter().map(|probe @ Probe { sums, .. }| {
             let scale = if sums.known == 0 { 0.0 } else { curve.scale(sums.n_features).of(sums) };
             scores.clear();
-            scores.extend(bases.iter().zip(&sums.weights).map(|(base, sum)| base + scale * sum));
+            match &verifier {
+                Some(own) => own.weigh(sums, own.ratio(sums, false).as_ref(), scale, &mut scores),
+                None => scores.extend(sums.weights.iter().map(|sum| scale * sum)),
+            }
+            scores.iter_mut().zip(&bases).for_each(|(score, base)| *score += base);
             Verdict { probe, given: best(&scores) }
         }));
         Self {
             accuracy: estimate::accuracy(labels, &verdicts),
             never_given: estimate::never_given(labels, &verdicts),
             ceilings: ceilings(labels),
+            verifier,
             priors,
             text_biases,
             texts,
@@ -71,7 +95,9 @@ fn ceilings(labels: &Labels) -> Vec<f64> {
     const FEW_WORKS: f64 = 2000.0;
     let n_works: f64 = labels.n_works.iter().sum();
     let tested = (10.0 * n_works).ln().max(UNTESTED);
-    let needed = n_works < FEW_WORKS || labels.untested.contains(&true);
+    if n_works >= FEW_WORKS && !labels.untested[..labels.n_rows.len()].contains(&true) {
+        return Vec::new();
+    }
     let ceiling = |&untested: &bool| if untested { UNTESTED } else { tested };
-    labels.untested.iter().filter(|_| needed).map(ceiling).collect()
+    labels.with_none(labels.untested.iter().map(ceiling), tested)
 }

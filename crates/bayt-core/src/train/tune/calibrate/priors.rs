@@ -4,8 +4,11 @@
 use super::labels::Labels;
 use crate::settings::Priors;
 
+/// `(none)` is as likely as an average candidate.
 pub(super) fn of_works(labels: &Labels) -> Vec<f64> {
-    labels.priors.shares(labels.n_given.iter().copied())
+    let mean = labels.n_given.iter().sum::<f64>() / labels.n_given.len() as f64;
+    let sizes = labels.with_none(labels.n_given.iter().copied(), mean);
+    labels.priors.shares(labels.shown.iter().map(|label| &*label.name).zip(sizes))
 }
 
 /// What a single row adds to the log priors. Its prior still depends on the labels' works alone,
@@ -20,8 +23,12 @@ pub(super) fn text_biases(labels: &Labels) -> Vec<f64> {
     let rows = centred_logs(labels.n_rows.iter().copied());
     let with_works = |logs: &[f64]| logs.iter().zip(&works).map(|(a, b)| a * b).sum::<f64>();
     let slope = with_works(&rows) / with_works(&works).max(f64::MIN_POSITIVE);
-    let trust = if *labels.priors == Priors::Fitted { labels.many_small_works } else { 0.0 };
-    works.iter().map(|log| trust * (slope.clamp(0.0, 2.0) - 1.0) * log).collect()
+    let is_fitted = match labels.priors {
+        Priors::Given(shares) => shares.keys().all(|name| name == crate::NONE),
+        other => *other == Priors::Fitted,
+    };
+    let trust = if is_fitted { labels.many_small_works } else { 0.0 };
+    labels.with_none(works.iter().map(|log| trust * (slope.clamp(0.0, 2.0) - 1.0) * log), 0.0)
 }
 
 fn centred_logs(counts: impl Iterator<Item = f64>) -> Vec<f64> {

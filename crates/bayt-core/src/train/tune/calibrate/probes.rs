@@ -17,6 +17,18 @@ pub(crate) struct Probe {
     /// The same for the probes of one work.
     pub work: u64,
     pub kind: Kind,
+    /// Whether the learner has read nothing by its author.
+    pub is_stranger: bool,
+}
+
+impl Probe {
+    /// Puts these labels last, since the learner knows nothing of them.
+    pub fn rule_out(&mut self, absent: &[usize]) {
+        let weights = &mut self.sums.weights;
+        absent.iter().for_each(|&label| weights[label] = f64::INFINITY);
+        let lowest = weights.iter().copied().fold(f64::INFINITY, f64::min);
+        absent.iter().for_each(|&label| weights[label] = lowest);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,12 +37,24 @@ pub(crate) enum Kind {
     Whole,
     /// The passages of one row, as far as they were taken.
     Row { n_words: usize },
+    /// The same for one work.
+    Work { n_words: usize },
     /// The first words of a passage.
     Cut,
     /// So many passages of one work as one text.
     Joined(usize),
     /// The same, each scored by itself.
     Pooled(usize),
+}
+
+impl Kind {
+    pub(super) fn is_joined(self) -> bool {
+        matches!(self, Self::Joined(_))
+    }
+
+    pub(super) fn is_pooled(self) -> bool {
+        matches!(self, Self::Pooled(_))
+    }
 }
 
 /// A probe, with what it counts for beside an independent one.
@@ -49,6 +73,7 @@ pub(crate) fn probe(
     model: &LinearModel,
     tests: &[Work],
     untested: &[bool],
+    whole_works: bool,
 ) -> Vec<Probe> {
     let parts = parallel::map(tests.chunks(tests.len() / 32 + 1), |tests| {
         let (mut scratch, mut document, mut probes) =
@@ -61,7 +86,9 @@ pub(crate) fn probe(
                 model.sum(text, &mut scratch, &mut sums);
                 sums
             };
-            let mut push = |sums: Sums, kind| probes.push(Probe { sums, label, work, kind });
+            let mut push = |sums: Sums, kind| {
+                probes.push(Probe { sums, label, work, kind, is_stranger: false })
+            };
             let texts = Vec::from_iter(passages.iter().map(|passage| sample.text(passage)));
             let wholes = Vec::from_iter(texts.iter().map(|text| sum(text)));
             for (at, text) in texts.iter().enumerate().take(2 * RUNS) {
@@ -92,6 +119,11 @@ pub(crate) fn probe(
                 let (sums, n_words) = rows.entry(passage.row).or_default();
                 sums.add(whole);
                 *n_words += usize::from(passage.n_words);
+            }
+            if whole_works {
+                let mut sums = Sums::default();
+                wholes.iter().for_each(|whole| sums.add(whole));
+                push(sums, Kind::Work { n_words: rows.values().map(|row| row.1).sum() });
             }
             rows.into_values().for_each(|(sums, n_words)| push(sums, Kind::Row { n_words }));
             wholes.into_iter().for_each(|whole| push(whole, Kind::Whole));

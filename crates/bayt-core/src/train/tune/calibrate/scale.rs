@@ -22,8 +22,8 @@ pub(super) fn curves(
 ) -> (Vec<Knot>, Vec<Knot>) {
     let saturation = saturation(probes);
     let (mut texts, mut pools) = parallel::join(
-        || curve(probes, |kind| matches!(kind, Kind::Joined(_)), saturation, offsets),
-        || curve(probes, |kind| matches!(kind, Kind::Pooled(_)), saturation, offsets),
+        || curve(probes, Kind::is_joined, saturation, offsets),
+        || curve(probes, Kind::is_pooled, saturation, offsets),
     );
     texts.iter_mut().chain(&mut pools).for_each(|knot| knot.scale *= shrinkage);
     (texts, pools)
@@ -35,6 +35,32 @@ fn curve(
     saturation: f64,
     offsets: &[Traits],
 ) -> Vec<Knot> {
+    let bins = bins(probes, joined);
+    // The stack was fitted with a temperature of 1. Each bin starts from its neighbour's, working
+    // outwards from the fullest.
+    let weight = |at: &usize| bins[*at].iter().map(|(_, weight)| weight).sum::<f64>();
+    let Some(fullest) = (0..bins.len()).max_by(|a, b| weight(a).total_cmp(&weight(b))) else {
+        return extend(vec![Knot::untested()]);
+    };
+    let (mut temperatures, mut saturations) = (vec![1.0; bins.len()], vec![0.0; bins.len()]);
+    for at in (fullest..bins.len()).chain((0..fullest).rev()) {
+        let neighbour = if at < fullest { at + 1 } else { at.saturating_sub(1).max(fullest) };
+        let length = |at: usize| bins[at][bins[at].len() / 2].0.sums.n_features as f64;
+        let apart = (length(at) / length(neighbour)).ln().abs();
+        let expected = temperatures[neighbour] * (-0.25 * apart).exp();
+        // What suits most passages need not suit texts of another length.
+        let [with, without] = [saturation, 0.0].map(|own| temperature(&bins[at], own, expected));
+        (temperatures[at], saturations[at]) =
+            if with.1 < without.1 { (with.0, saturation) } else { (without.0, 0.0) };
+    }
+    let knots = (0..bins.len()).map(|at| knot(&bins[at], temperatures[at], saturations[at]));
+    let mut knots = Vec::from_iter(knots);
+    typicality::describe(&mut knots, &bins, offsets);
+    extend(knots)
+}
+
+/// The probes of each length, shortest first. The long ones are those that are `joined` so.
+pub(super) fn bins(probes: &[Probe], joined: fn(Kind) -> bool) -> Vec<Vec<Weighted<'_>>> {
     // A text that is short by nature says more than the start of a long one, so cut and joined
     // texts serve only for the lengths that whole ones hardly reach.
     let mut lengths = Vec::from_iter(
@@ -61,27 +87,13 @@ fn curve(
         bins.push(weigh(bin.to_vec()));
         rest = later;
     }
-    // The stack was fitted with a temperature of 1. Each bin starts from its neighbour's, working
-    // outwards from the fullest.
-    let weight = |at: &usize| bins[*at].iter().map(|(_, weight)| weight).sum::<f64>();
-    let Some(fullest) = (0..bins.len()).max_by(|a, b| weight(a).total_cmp(&weight(b))) else {
-        return extend(vec![Knot::untested()]);
-    };
-    let (mut temperatures, mut saturations) = (vec![1.0; bins.len()], vec![0.0; bins.len()]);
-    for at in (fullest..bins.len()).chain((0..fullest).rev()) {
-        let neighbour = if at < fullest { at + 1 } else { at.saturating_sub(1).max(fullest) };
-        let length = |at: usize| bins[at][bins[at].len() / 2].0.sums.n_features as f64;
-        let apart = (length(at) / length(neighbour)).ln().abs();
-        let expected = temperatures[neighbour] * (-0.25 * apart).exp();
-        // What suits most passages need not suit texts of another length.
-        let [with, without] = [saturation, 0.0].map(|own| temperature(&bins[at], own, expected));
-        (temperatures[at], saturations[at]) =
-            if with.1 < without.1 { (with.0, saturation) } else { (without.0, 0.0) };
-    }
-    let knots = (0..bins.len()).map(|at| knot(&bins[at], temperatures[at], saturations[at]));
-    let mut knots = Vec::from_iter(knots);
-    typicality::describe(&mut knots, &bins, offsets);
-    extend(knots)
+    bins
+}
+
+/// The geometric mean of the probes' numbers of features.
+pub(super) fn usual_length(bin: &[Weighted]) -> f64 {
+    let log_length = |&(probe, weight): &Weighted| weight * (probe.sums.n_features as f64).ln();
+    (bin.iter().map(log_length).sum::<f64>() / bin.iter().map(|own| own.1).sum::<f64>()).exp()
 }
 
 /// Adds a knot before the first and some after the last. Past what was measured, `m` times the text
@@ -140,8 +152,7 @@ fn spread(bin: &[Weighted]) -> f64 {
 
 fn knot(bin: &[Weighted], temperature: f64, saturation: f64) -> Knot {
     let total: f64 = bin.iter().map(|(_, weight)| weight).sum();
-    let log_length = |&(probe, weight): &Weighted| weight * (probe.sums.n_features as f64).ln();
-    let n_features = (bin.iter().map(log_length).sum::<f64>() / total).exp();
+    let n_features = usual_length(bin);
     // The temperature is taken one standard error towards doubt.
     let scale = temperature * (1.0 - 1.0 / (total + 16.0).sqrt()) / n_features.sqrt();
     Knot { n_features, scale, spread: spread(bin), saturation, ..Knot::untested() }

@@ -18,14 +18,16 @@ const MORE_UNKNOWN: f64 = 1.7;
 /// will have from the works that their fold lacked.
 pub(super) fn to_finished_model(labels: &Labels, probes: &mut [Probe], growth: Growth) {
     let (leads, mut kept) = (leads(probes, labels.n_works.len()), KEPT.into_iter().cycle());
-    for Probe { sums, label, kind, .. } in probes {
-        let gained = if !labels.untested[*label] {
-            let n_parts = labels.n_works[*label].min(labels.n_parts as f64).max(2.0);
-            let doublings = (n_parts / (n_parts - 1.0)).log2();
-            let noise = growth.noise.powf(doublings);
+    let doublings = |label: usize| {
+        let n_parts = labels.n_works[label].min(labels.n_parts as f64).max(2.0);
+        (n_parts / (n_parts - 1.0)).log2()
+    };
+    for Probe { sums, label, kind, is_stranger, .. } in probes {
+        let gained = if *is_stranger || !labels.untested[*label] {
+            let noise = growth.noise.powf(doublings(*label));
             sums.weights.iter_mut().for_each(|sum| *sum *= noise);
-            growth.lead.powf(doublings) - noise
-        } else if let Kind::Row { .. } = kind {
+            if *is_stranger { 0.0 } else { growth.lead.powf(doublings(*label)) - noise }
+        } else if let Kind::Row { .. } | Kind::Work { .. } = kind {
             0.0
         } else {
             let lost = 1.0 - kept.next().unwrap_or(1.0);
@@ -52,7 +54,8 @@ impl Growth {
     pub fn new(of_half: &[Probe], of_all: &[Probe], n_labels: usize) -> Self {
         let [half, all] = [of_half, of_all].map(|probes| {
             let leads = leads(probes, n_labels);
-            let wholes = probes.iter().filter(|probe| probe.kind == Kind::Whole);
+            let wholes =
+                probes.iter().filter(|probe| probe.kind == Kind::Whole && !probe.is_stranger);
             let (mut lead, mut squares) = (0.0, 0.0);
             for Probe { sums, label, .. } in wholes {
                 let (mut rest, n) = (sums.weights.clone(), sums.n_features.max(1) as f64);
@@ -71,7 +74,9 @@ impl Growth {
 /// Each label's usual lead over the mean of the others, for one feature of its own passages.
 fn leads(probes: &[Probe], n_labels: usize) -> Vec<f64> {
     let (mut leads, mut sizes) = (vec![0.0; n_labels], vec![1.0; n_labels]);
-    for Probe { sums, label, .. } in probes.iter().filter(|probe| probe.kind == Kind::Whole) {
+    for Probe { sums, label, .. } in
+        probes.iter().filter(|probe| probe.kind == Kind::Whole && !probe.is_stranger)
+    {
         let (own, all) = (sums.weights[*label], sums.weights.iter().sum::<f64>());
         leads[*label] += own - (all - own) / (n_labels - 1) as f64;
         sizes[*label] += sums.n_features as f64;

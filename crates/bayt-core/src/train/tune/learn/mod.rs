@@ -18,5 +18,5 @@ pub(super) mod telling;
 pub(super) use learner::Learner;
 pub(super) use recipe::{Lesson, Recipe, RegressionRecipe};
 pub(super) use sgd::Sgd;
-pub(super) use stack::Stack;
+pub(super) use stack::{Stack, Trial};
 pub(super) use table::Table;

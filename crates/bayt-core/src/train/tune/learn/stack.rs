@@ -24,11 +24,18 @@ pub(crate) struct Stack {
     pub shrinkage: f64,
 }
 
+/// A learner, and works that it has not seen.
+pub(crate) struct Trial<'a> {
+    pub learner: &'a Learner,
+    pub tests: Vec<Work<'a>>,
+    /// The labels of which it has seen no work.
+    pub absent: &'a [usize],
+}
+
 impl Stack {
     /// Fits it to what each learner says of works that it has not seen.
-    pub fn fit(lesson: &Lesson, trials: &[(&Learner, Vec<Work>)]) -> Self {
-        let blocks = trials.iter().flat_map(|(learner, tests)| blocks(lesson, learner, tests));
-        let blocks = Vec::from_iter(blocks);
+    pub fn fit(lesson: &Lesson, trials: &[Trial]) -> Self {
+        let blocks = Vec::from_iter(trials.iter().flat_map(|trial| blocks(lesson, trial)));
         let rows = || blocks.iter().flat_map(Block::rows).map(|(_, row)| row);
         let n_tested: f64 = rows().map(|row| row.weight).sum();
         let exposure =
@@ -96,12 +103,13 @@ fn priors(lesson: &Lesson, n_tested: f64) -> Signals<GaussianPrior> {
 
 /// The signals of a fold's tests, over the root of their number of features: features overlap, so
 /// the evidence in n of them grows more like √n than n.
-fn blocks(lesson: &Lesson, learner: &Learner, tests: &[Work]) -> Vec<Block> {
+fn blocks(lesson: &Lesson, Trial { learner, tests, absent }: &Trial) -> Vec<Block> {
     let (families, n_labels, index) = (&lesson.recipe.families, lesson.n_labels(), learner.index());
     parallel::map(tests.chunks(tests.len() / 32 + 1), |tests| {
         let mut signals = vec![Signals::all(0.0, families.len()); n_labels];
         let (mut block, mut document) =
             (Block::new(n_labels, signals[0].list(0.0).count()), Document::default());
+        block.absent = absent.to_vec();
         block.reserve(tests.iter().map(|work| work.passages.len()).sum());
         for Work { passages } in tests {
             let weight = works::worth(passages.len());

@@ -8,6 +8,8 @@ pub(crate) const MAX_FOLDS: usize = 5;
 /// Works, each with a bit for every fold that holds it out.
 pub(crate) struct Deal<'a> {
     works: Vec<(Work<'a>, u32)>,
+    /// A fold leaves out one of so many other authors altogether.
+    n_stranger_parts: usize,
     /// For each label, whether it has no second work, so that only parts of one can be held out.
     pub untested: Vec<bool>,
 }
@@ -20,6 +22,10 @@ pub(crate) struct Fold<'a> {
     pub held_out: Vec<Work<'a>>,
     /// Those that no earlier fold holds out, since a work is one test, not several.
     tests: Vec<Work<'a>>,
+    /// The works of other authors of whom it has read nothing.
+    strangers: Vec<Work<'a>>,
+    /// The labels that it has no work of.
+    pub absent: Vec<usize>,
 }
 
 impl<'a> Deal<'a> {
@@ -55,19 +61,31 @@ impl<'a> Deal<'a> {
                 }));
             }
         }
-        Self { works: dealt, untested: n_works.into_iter().map(|n| n <= 1).collect() }
+        Self {
+            works: dealt,
+            n_stranger_parts: n_parts.clamp(2, MAX_FOLDS),
+            untested: n_works.into_iter().map(|n| n <= 1).collect(),
+        }
     }
 
     pub fn fold(&self, number: usize) -> Fold<'a> {
         let in_fold = |folds: u32| folds >> number & 1 == 1;
+        let is_stranger = |work: &Work| {
+            let part = |other| usize::from(other) % self.n_stranger_parts;
+            work.passages[0].other.is_some_and(|other| part(other) == number)
+        };
         let mut has_others = vec![false; self.untested.len()];
-        let others = self.works.iter().filter(|&&(_, folds)| !in_fold(folds));
+        let others =
+            self.works.iter().filter(|(work, folds)| !in_fold(*folds) && !is_stranger(work));
         others.for_each(|(work, _)| has_others[work.label()] = true);
 
-        let (kept, held_out, tests) = Default::default();
-        let mut fold = Fold { kept, remains: vec![Vec::new(); has_others.len()], held_out, tests };
+        let (kept, held_out, tests, strangers, absent) = Default::default();
+        let remains = vec![Vec::new(); has_others.len()];
+        let mut fold = Fold { kept, remains, held_out, tests, strangers, absent };
         for &(work, folds) in &self.works {
-            if in_fold(folds) && has_others[work.label()] {
+            if is_stranger(&work) {
+                fold.strangers.push(work);
+            } else if in_fold(folds) && has_others[work.label()] {
                 fold.held_out.push(work);
                 fold.tests.extend((folds.trailing_zeros() as usize == number).then_some(work));
             } else if self.untested[work.label()] {
@@ -76,6 +94,10 @@ impl<'a> Deal<'a> {
                 fold.kept.push(work);
             }
         }
+        fold.absent
+            .extend(fold.strangers.iter().map(Work::label).filter(|&label| !has_others[label]));
+        fold.absent.sort_unstable();
+        fold.absent.dedup();
         fold
     }
 }
@@ -87,14 +109,23 @@ impl<'a> Fold<'a> {
         self.kept.iter().copied().chain(remains.map(|passages| Work { passages })).collect()
     }
 
-    /// About `budget` of the passages to try it on: fewer of each work first, down to `at_least`,
-    /// and then fewer works.
+    /// Some of the held-out works, to try it on.
     pub fn tests(&self, budget: usize, at_least: usize) -> Vec<Work<'a>> {
-        let (quota, mut spent) = ((budget / self.tests.len().max(1)).max(at_least), 0);
-        let within = self.tests.iter().map(|work| work.first(quota)).take_while(|work| {
-            spent += work.passages.len();
-            spent - work.passages.len() < budget
-        });
-        within.collect()
+        some(&self.tests, budget, at_least)
     }
+
+    /// Some of the works of strangers.
+    pub fn strangers(&self, budget: usize, at_least: usize) -> Vec<Work<'a>> {
+        some(&self.strangers, budget, at_least)
+    }
+}
+
+/// About `budget` passages: fewer of each work first, down to `at_least`, and then fewer works.
+fn some<'a>(works: &[Work<'a>], budget: usize, at_least: usize) -> Vec<Work<'a>> {
+    let (quota, mut spent) = ((budget / works.len().max(1)).max(at_least), 0);
+    let within = works.iter().map(|work| work.first(quota)).take_while(|work| {
+        spent += work.passages.len();
+        spent - work.passages.len() < budget
+    });
+    within.collect()
 }

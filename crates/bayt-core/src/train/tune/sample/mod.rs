@@ -6,12 +6,14 @@
 mod folds;
 mod groups;
 mod lengths;
+mod others;
 mod passages;
 mod repeats;
 mod shard;
 pub(super) mod works;
 
 pub(super) use folds::{Deal, Fold, MAX_FOLDS};
+pub(crate) use others::{Cast, OTHER};
 pub(super) use passages::{PROSE_WORDS, Passage, Sample};
 pub(super) use repeats::Repeats;
 pub(crate) use shard::Shard;
@@ -27,7 +29,8 @@ pub(super) struct Preparation {
 }
 
 /// Leaves the sample [sorted](works::sort).
-pub(super) fn prepare(sample: &mut Sample, n_labels: usize) -> Preparation {
+pub(super) fn prepare(sample: &mut Sample, n_labels: usize, cast: &mut Cast) -> Preparation {
+    cast.screen(sample);
     works::sort(sample);
     let groups_dissolved = groups::are_arbitrary(sample, n_labels);
     if groups_dissolved {
@@ -36,7 +39,8 @@ pub(super) fn prepare(sample: &mut Sample, n_labels: usize) -> Preparation {
     }
     let mut n_given = vec![0.0; n_labels];
     works::of(sample).iter().for_each(|work| n_given[work.label()] += work.times_given());
-    let repeats = repeats::count_once(sample);
+    let repeats = repeats::count_once(sample, cast.candidates.len());
+    cast.report.copies = repeats.of_candidates;
     lengths::match_lengths(sample, n_labels);
     Preparation { groups_dissolved, n_given, repeats }
 }

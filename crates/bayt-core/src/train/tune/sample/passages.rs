@@ -32,6 +32,8 @@ pub(crate) struct Passage {
     /// Its words and marks.
     pub n_words: u16,
     pub label: u16,
+    /// The number of its author, if that is no candidate. Several may share a label.
+    pub(super) other: Option<u16>,
     /// How many times it was given.
     pub copies: u32,
     /// The hash of its group's name, or 0.
@@ -86,6 +88,7 @@ impl Sample {
             size: document.size() as u32,
             n_words: document.words.len() as u16,
             label,
+            other: None,
             copies,
             group,
             row,

@@ -16,11 +16,13 @@ pub(crate) struct Repeats {
     pub outvoted: u64,
     /// Long works that are otherwise different share them, as they do a licence.
     pub shared: u64,
+    /// They were given as another author's, and are copies of a candidate's.
+    pub of_candidates: u64,
 }
 
 /// Joins the works that are near-copies into one, and leaves each label one passage of each set of
 /// near-copies. The others are its [variants](Sample::variants), if they have any word that it lacks.
-pub(super) fn count_once(sample: &mut Sample) -> Repeats {
+pub(super) fn count_once(sample: &mut Sample, n_candidates: usize) -> Repeats {
     let sources = Vec::from_iter(sample.passages.chunk_by(|a, b| a.source() == b.source()));
     let compared = Vec::from_iter(sources.iter().zip(0..).flat_map(|(passages, work)| {
         let words = |own: &Passage| sample.words(own);
@@ -45,13 +47,22 @@ pub(super) fn count_once(sample: &mut Sample) -> Repeats {
     }
     let shared = dropped.iter().filter(|&&dropped| dropped).count() as u64;
 
+    // A set of works, or of passages, belongs to the candidates if any of it does.
+    let is_known = |at: usize| usize::from(sample.passages[at].label) < n_candidates;
+    let sets = |at: usize| [(true, found.works[work(at)]), (false, found.passages[at])];
+    let others = Vec::from_iter((0..compared.len()).filter(|&at| !is_known(at) && !dropped[at]));
+    let known = (0..compared.len()).filter(|&at| !others.is_empty() && is_known(at));
+    let known = HashSet::<_>::from_iter(known.flat_map(sets));
+    let copies = others.into_iter().filter(|&at| sets(at).iter().any(|set| known.contains(set)));
+    let of_candidates = copies.map(|at| dropped[at] = true).count() as u64;
+
     // Each set's passages, with its leader first under each label.
     let mut order = Vec::from_iter((0..compared.len()).filter(|&at| !dropped[at]));
     order.sort_by_key(|&at| {
         (found.passages[at], compared[at].fingerprint, sample.passages[at].label)
     });
     let (mut kept, mut variants) = (Vec::with_capacity(order.len()), Vec::new());
-    let mut repeats = Repeats { shared, ..Repeats::default() };
+    let mut repeats = Repeats { shared, of_candidates, ..Repeats::default() };
     let placed = |at: usize| {
         let (mut own, leader) = (sample.passages[at], found.works[work(at)] as usize);
         own.group = if leader == work(at) { own.group } else { sources[leader][0].source() };

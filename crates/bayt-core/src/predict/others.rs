@@ -1,0 +1,101 @@
+//! The score of [`NONE`](crate::NONE), from the sums of authors that the model does not show.
+//!
+//! ```text
+//! lead        = (sum(best candidate) − mean of the sums of the nearest others) / n
+//! ln LR       = slope(n) · lead + intercept(n)
+//! score(none) = base(none) + scale · sum(best candidate) − ln LR
+//! ```
+//!
+//! Once the best candidate and the nearest others are chosen, that is linear in the sums. So an
+//! explanation can share it among the words like any other score.
+
+use super::curve::between;
+use super::softmax::best;
+use super::sums::Sums;
+use crate::format::v3::Boundary;
+
+/// Sums come as the candidates' and then the others'. Scores come in the order of the labels.
+pub(crate) struct Verifier {
+    pub n_candidates: usize,
+    /// The place of `(none)` among the labels.
+    pub place: usize,
+    pub texts: Vec<Boundary>,
+    pub pools: Vec<Boundary>,
+}
+
+/// A candidate, against the other authors who fit a text best.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contest {
+    candidate: usize,
+    /// Nearest first.
+    nearest: [usize; NEAREST],
+    n_nearest: usize,
+}
+
+/// One alone would be too much a matter of luck.
+const NEAREST: usize = 3;
+
+/// A contest, and what its lead is worth.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ratio {
+    contest: Contest,
+    /// For the lead in the sums, not yet over the number of features.
+    slope: f64,
+    pub intercept: f64,
+    /// The log likelihood ratio.
+    pub log: f64,
+}
+
+impl Contest {
+    pub fn new(weights: &[f64], n_candidates: usize, candidate: usize) -> Self {
+        let n_nearest = ((weights.len() - n_candidates) / 3).clamp(1, NEAREST);
+        let mut nearest = [candidate; NEAREST];
+        for place in 0..n_nearest {
+            let rest = (n_candidates..weights.len())
+                .filter(|own| *own != candidate && !nearest.contains(own));
+            nearest[place] =
+                rest.rev().max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(candidate);
+        }
+        Self { candidate, nearest, n_nearest }
+    }
+
+    pub fn lead(&self, weights: &[f64]) -> f64 {
+        let others = self.nearest[..self.n_nearest].iter().map(|&other| weights[other]);
+        weights[self.candidate] - others.sum::<f64>() / self.n_nearest as f64
+    }
+}
+
+impl Verifier {
+    /// `None` for a text with nothing known.
+    pub fn ratio(&self, sums: &Sums, pooled: bool) -> Option<Ratio> {
+        let candidate = best(&sums.weights[..self.n_candidates]);
+        let contest = Contest::new(&sums.weights, self.n_candidates, candidate);
+        let (curve, n) = (if pooled { &self.pools } else { &self.texts }, sums.n_features.max(1));
+        let at = between(curve, |boundary| boundary.n_features, n);
+        let (slope, intercept) = (at(&|own| own.slope) / n as f64, at(&|own| own.intercept));
+        let log = slope * contest.lead(&sums.weights) + intercept;
+        (sums.known > 0).then_some(Ratio { contest, slope, intercept, log })
+    }
+
+    /// Turns any part of a text's sums, multiplied by `scale`, into that part of its scores.
+    pub fn project(&self, ratio: Option<&Ratio>, scale: f64, parts: &mut Vec<f64>) {
+        let none = ratio.map_or(0.0, |Ratio { contest, slope, .. }| {
+            parts[contest.candidate] - slope / scale * contest.lead(parts)
+        });
+        parts.truncate(self.n_candidates);
+        parts.insert(self.place, none);
+    }
+
+    /// Sets `evidence` to what a text adds to each label's base.
+    pub fn weigh(&self, sums: &Sums, ratio: Option<&Ratio>, scale: f64, evidence: &mut Vec<f64>) {
+        evidence.clear();
+        evidence.extend(sums.weights.iter().map(|sum| scale * sum));
+        self.project(ratio, scale, evidence);
+        evidence[self.place] -= ratio.map_or(0.0, |ratio| ratio.intercept);
+    }
+
+    /// The place of the nearest among the others.
+    pub(super) fn nearest(&self, ratio: &Ratio) -> usize {
+        ratio.contest.nearest[0] - self.n_candidates
+    }
+}
