@@ -17,8 +17,8 @@ pub(crate) const OTHER: char = char::MAX;
 /// Some must be held out as strangers while enough remain to learn from.
 const FEWEST: usize = 5;
 /// An author is unlike the candidates who uses their commonest words less than this often, beside
-/// how often they do. Writers of one language come to 0.7 or more, and those of another to 0.3 or less.
-const LEAST_LIKENESS: f64 = 0.5;
+/// how often they do. Their names and subjects are among those words, so it cannot be strict.
+const LEAST_LIKENESS: f64 = 0.35;
 
 /// The labels of a sample, of which the candidates come first.
 pub(crate) struct Cast<'a> {
