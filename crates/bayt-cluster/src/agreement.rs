@@ -37,7 +37,8 @@ impl Clustering {
     /// there are not two different labels.
     pub fn agreement(&self, labels: &[Option<&str>]) -> Option<Agreement> {
         let labels = Vec::from_iter(self.members.iter().map(|own| *labels.get(own.input)?));
-        let n_labels = tally(labels.iter().flatten()).len();
+        let totals = tally(labels.iter().copied().flatten());
+        let n_labels = totals.len();
         if n_labels < 2 {
             return None;
         }
@@ -50,7 +51,9 @@ impl Clustering {
             let size = |label| sizes.get(&(label, member.cluster)).copied().unwrap_or(0);
             let among = labels[member.nearest].filter(|&among| Some(among) != labels[at])?;
             let fellows = labels[at].map_or(0, |own| size(own) - 1);
-            (self.n_clusters > 1 && size(among) > fellows)
+            // The only text of a label must be nearest to something.
+            let least = labels[at].map_or(0, |own| usize::from(totals[own] == 1));
+            (self.n_clusters > 1 && size(among) > fellows.max(least))
                 .then(|| Stray { member: at, among: among.to_owned() })
         });
         let pairs =

@@ -26,6 +26,8 @@ pub enum Structure {
 const FEWEST_TO_TELL: usize = 8;
 /// The most clusters to choose unasked.
 const MAX_CHOSEN: usize = 200;
+/// Separation that peaks only here is finding twins, such as sequels, and not groups.
+const TOO_FINE: usize = 151;
 /// The most trees to grow from noise, and the most distances in them all. Large trees hardly vary.
 const MAX_DRAWS: usize = 19;
 const MAX_DRAWN: usize = 2_000_000;
@@ -34,33 +36,52 @@ const MAX_DRAWN: usize = 2_000_000;
 const CLEAR_CONTRAST: f64 = 2.0;
 const MARGIN: f64 = 0.2;
 
-/// Says whether there is structure, and how many clusters show it best.
-pub fn choose(tree: &Tree, geometry: &Geometry) -> (Structure, usize) {
-    let (n, own) = (tree.n_texts(), separations(tree, &geometry.affinities));
-    let best = |worthy: &dyn Fn(usize) -> bool| {
-        (0..own.len()).rev().filter(|&at| worthy(at)).max_by(|&a, &b| own[a].total_cmp(&own[b]))
-    };
-    match best(&|at| own[at] > 0.0) {
-        Some(at) if n > 3 && geometry.contrast > CLEAR_CONTRAST => {
-            return (Structure::Found, at + 2);
-        }
-        at if n < FEWEST_TO_TELL => return (Structure::Unknown, at.map_or(1, |at| at + 2)),
-        _ => {}
-    }
-    let n_draws = (MAX_DRAWN / (n * n)).clamp(1, MAX_DRAWS);
-    let draws: Vec<_> = (0..n_draws).into_par_iter().map(|draw| of_noise(n, draw)).collect();
-    let mean = |at: usize| draws.iter().map(|draw| draw[at]).sum::<f64>() / n_draws as f64;
-    let chance = Vec::from_iter((0..own.len()).map(mean));
-    let gaps = draws.iter().flat_map(|draw| draw.iter().zip(&chance).map(|(a, b)| a - b));
-    let luck = gaps.fold(0.0, f64::max);
-    match best(&|at| own[at] - chance[at] > luck + MARGIN) {
-        Some(at) => (Structure::Found, at + 2),
-        None => (Structure::Absent, 1),
-    }
+/// How good one cut of the tree is.
+struct Cut {
+    n_clusters: usize,
+    /// By how much a text's affinity with its own cluster exceeds that with the next best, on
+    /// average. This is Rousseeuw's silhouette, without its divisor. A text that is alone counts as 0.
+    separation: f64,
+    /// In proportion to the correlation between affinity and sharing a cluster.
+    correlation: f64,
 }
 
-/// The [`separations`] of `n` texts that have nothing in common.
-fn of_noise(n: usize, draw: usize) -> Vec<f64> {
+/// Says whether there is structure, and how many clusters show it best.
+pub fn choose(tree: &Tree, geometry: &Geometry) -> (Structure, usize) {
+    let (n, mut cuts) = (tree.n_texts(), cuts(tree, &geometry.affinities));
+    let is_clear = n > 3 && geometry.contrast > CLEAR_CONTRAST;
+    let can_tell = is_clear || n >= FEWEST_TO_TELL;
+    let mut bars = if can_tell && !is_clear { bars(n) } else { Vec::new() }.into_iter();
+    cuts.retain(|cut| cut.separation > bars.next().unwrap_or(0.0));
+
+    let best = |score: fn(&Cut) -> f64| {
+        cuts.iter().max_by(|a, b| score(a).total_cmp(&score(b))).map(|cut| cut.n_clusters)
+    };
+    let chosen = match best(|cut| cut.separation) {
+        Some(TOO_FINE..) => best(|cut| cut.correlation),
+        chosen => chosen,
+    };
+    let structure = match chosen {
+        _ if !can_tell => Structure::Unknown,
+        Some(_) => Structure::Found,
+        None => Structure::Absent,
+    };
+    (structure, chosen.unwrap_or(1))
+}
+
+/// The separation that each of the [`cuts`] of `n` texts must pass to be more than luck.
+fn bars(n: usize) -> Vec<f64> {
+    let n_draws = (MAX_DRAWN / (n * n)).clamp(1, MAX_DRAWS);
+    let draws: Vec<_> = (0..n_draws).into_par_iter().map(|draw| of_noise(n, draw)).collect();
+    let sum = |at: usize| draws.iter().map(|draw| draw[at].separation).sum::<f64>();
+    let chance = Vec::from_iter((0..draws[0].len()).map(|at| sum(at) / n_draws as f64));
+    let cuts = draws.iter().flat_map(|draw| draw.iter().zip(&chance));
+    let luck = cuts.map(|(cut, chance)| cut.separation - chance).fold(0.0, f64::max);
+    chance.iter().map(|chance| chance + luck + MARGIN).collect()
+}
+
+/// The [`cuts`] of `n` texts that have nothing in common.
+fn of_noise(n: usize, draw: usize) -> Vec<Cut> {
     let mut noise = Matrix::zeros(n, n);
     noise.update_rows(|a, row| {
         for (b, value) in row.iter_mut().enumerate() {
@@ -76,13 +97,11 @@ fn of_noise(n: usize, draw: usize) -> Vec<f64> {
     });
     let (affinities, _) = noise.standardized();
     drop(noise);
-    separations(&Tree::link(&affinities.clone().map(distance_of)), &affinities)
+    cuts(&Tree::link(&affinities.clone().map(distance_of)), &affinities)
 }
 
-/// For 2 clusters, 3 and so on: by how much a text's affinity with its own cluster exceeds that with
-/// the next best, on average. This is Rousseeuw's silhouette, without its divisor. A text that is
-/// alone counts as 0.
-fn separations(tree: &Tree, affinities: &Matrix) -> Vec<f64> {
+/// The cuts into 2 clusters, 3 and so on.
+fn cuts(tree: &Tree, affinities: &Matrix) -> Vec<Cut> {
     let n = tree.n_texts();
     let most = MAX_CHOSEN.min(n - 1);
     let mut clusters = Vec::from_iter(tree.branches(most).into_iter().map(|node| {
@@ -92,7 +111,7 @@ fn separations(tree: &Tree, affinities: &Matrix) -> Vec<f64> {
     }));
     let mut found = Vec::new();
     for node in tree.root() + 2 - most..=tree.root() {
-        found.push(separation(&clusters));
+        found.push(judge(&clusters));
         let children = tree.merges()[node - n].children;
         let mut joined = Cluster { node, texts: Vec::new(), sums: vec![0.0; n] };
         for child in clusters.extract_if(.., |cluster| children.contains(&cluster.node)) {
@@ -112,17 +131,22 @@ struct Cluster {
     sums: Vec<f32>,
 }
 
-fn separation(clusters: &[Cluster]) -> f64 {
-    let mut total = 0.0;
+fn judge(clusters: &[Cluster]) -> Cut {
+    let (mut separation, mut affinity, mut n_pairs) = (0.0, 0.0, 0.0);
     for own in clusters.iter().filter(|own| own.texts.len() > 1) {
+        let n_fellows = (own.texts.len() - 1) as f32;
         for &text in &own.texts {
             let others = clusters.iter().filter(|other| other.node != own.node);
             let next = others.map(|other| other.sums[text] / other.texts.len() as f32);
-            let within = own.sums[text] / (own.texts.len() - 1) as f32;
-            total += f64::from(within - next.fold(f32::MIN, f32::max));
+            separation += f64::from(own.sums[text] / n_fellows - next.fold(f32::MIN, f32::max));
+            affinity += f64::from(own.sums[text]);
+            n_pairs += f64::from(n_fellows);
         }
     }
-    total / clusters[0].sums.len() as f64
+    // Affinities have a mean of 0.
+    let n = clusters[0].sums.len() as f64;
+    let correlation = affinity / (n_pairs * (n * (n - 1.0) - n_pairs)).sqrt();
+    Cut { n_clusters: clusters.len(), separation: separation / n, correlation }
 }
 
 fn add(sums: &mut [f32], values: &[f32]) {

@@ -11,7 +11,7 @@ use crate::{Text, Tree, random};
 pub const RESAMPLINGS: usize = 100;
 /// With more texts that takes minutes, and hardly a large branch comes back whole.
 const MAX_RESAMPLED: usize = 500;
-const MARKERS: usize = 12;
+const MARKERS: usize = 10;
 /// About how much of a cluster's text is searched for better spellings of its markers.
 const SPELLING_BYTES: usize = 200_000;
 

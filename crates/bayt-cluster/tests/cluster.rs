@@ -96,6 +96,12 @@ fn finds_the_authors_and_how_many_there_are() {
 }
 
 #[test]
+fn a_corpus_of_twins_is_cut_into_its_broad_groups() {
+    let twin = |text: usize| write(text % 2, text % 200, 500) + &write(text % 2, 1000 + text, 300);
+    assert!(is_by_author(&run(&Vec::from_iter((0..400).map(twin)), &Options::default()), 2));
+}
+
+#[test]
 fn finds_nothing_in_one_authors_texts() {
     for distance in Distance::ALL {
         for n_texts in [10, 30, 120] {

@@ -25,6 +25,7 @@ def table(output):
             {"max_features": 500, "priors": "uniform"},
         ),
         ("--preset style", {"preset": "style"}),
+        ("--evidence typography", {"evidence": "typography"}),
         ("--preset classic", {"preset": "classic", "n_jobs": 1}),
         (
             "--preset classic --alpha 2 --count presence --word-ngrams 1-2 --char-ngrams 3 "

@@ -43,7 +43,7 @@ fn labels_are_judged_but_change_nothing() {
     assert_eq!(folder.ok("cluster works.csv -o -"), folder.ok("cluster bare.csv -o -"));
     let agreement = &folder.json("cluster works.csv")["agreement"];
     assert_eq!(agreement["nearest_same_label"], 0.5);
-    assert_eq!(agreement["strays"][1], serde_json::json!({"id": "<c>'s", "among": "hafez"}));
+    assert_eq!(agreement["strays"], serde_json::json!([{"id": "<c>'s", "among": "hafez"}]));
     assert!(folder.json("cluster bare.csv")["agreement"].is_null());
 }
 

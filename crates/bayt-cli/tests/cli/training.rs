@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Folder, many_rows};
+use crate::{Folder, assert_has, many_rows};
 
 #[test]
 fn split_keeps_every_row_and_whole_groups() {
@@ -127,4 +127,18 @@ fn a_shard_is_neither_lost_nor_counted_twice() {
     for words in ["merge *.shard -o a.bayt", "merge *.shard -o both --shard"].repeat(2) {
         folder.ok(words);
     }
+}
+
+#[test]
+fn evidence_and_stop_words_reach_the_model_and_its_reports() {
+    let folder = Folder::new();
+    let row = |n: usize| format!("Wine v{n}{} w{},{}\n", [" !", "!"][n % 2], n % 7, n % 2);
+    folder.put("typed.csv", "text,label\n".to_owned() + &String::from_iter((0..60).map(row)));
+    folder.put("stop.txt", "wine\n");
+    let flags = "--evidence typography --stop-words stop.txt";
+    folder.ok(&format!("train typed.csv -o a.bayt {flags}"));
+    let settings = &folder.json("inspect a.bayt")["settings"];
+    assert_eq!([&settings["evidence"], &settings["stop words"]], ["typography", "1"]);
+    assert_has(&folder.ok("explain a.bayt 'WINE w1 ! w2'"), "word␣!");
+    assert_eq!(folder.json(&format!("cv typed.csv {flags}"))["pooled"]["accuracy"], 1.0);
 }

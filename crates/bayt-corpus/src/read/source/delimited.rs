@@ -187,14 +187,16 @@ fn find_merged_rows(
     let merged = multiline.iter().find(|&&(row, raw, _)| {
         let width = grid.row(row).len();
         let lines = split_lines(raw).filter(|line| !is_blank(line));
-        let pieces: Vec<Vec<_>> =
-            lines.map(|line| line.split(char::from(dialect.delimiter)).collect()).collect();
+        // Prose stops this at its first lines, so that a novel is not cut up whole.
+        let split = |line| Vec::from_iter(str::split(line, char::from(dialect.delimiter)));
+        let as_row = |line| Some(split(line)).filter(|pieces| pieces.len() == width);
+        let Some(pieces) = lines.map(as_row).collect::<Option<Vec<_>>>() else { return false };
         let Some(open) =
             grid.row(row).iter().position(|&cell| scanner.cell(cell).contains(['\n', '\r']))
         else {
             return false;
         };
-        if pieces.len() < 2 || pieces.iter().any(|line| line.len() != width) {
+        if pieces.len() < 2 {
             return false;
         }
         let values = values.get_or_insert_with(|| {

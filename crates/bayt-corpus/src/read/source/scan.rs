@@ -4,7 +4,7 @@
 //! beside it has to find every cell anyway, and then nothing is left to parse or to copy.
 //! The tests hold the two to the same result on well-formed input.
 
-use memchr::{memchr, memchr3};
+use memchr::{memchr, memchr_iter, memchr3};
 
 use super::text::{count_line_ends, line_end};
 use crate::{
@@ -145,9 +145,12 @@ impl<'a> Scanner<'a> {
             return Ok(Some((Span::new(start, close), end)));
         }
         let offset = bytes.len() + self.unescaped.len();
-        self.unescaped.extend(
-            content.split_inclusive("\"\"").map(|part| part.strip_suffix('"').unwrap_or(part)),
-        );
+        let mut copied = 0;
+        for second in memchr_iter(b'"', content.as_bytes()).skip(1).step_by(2) {
+            self.unescaped.push_str(&content[copied..second]);
+            copied = second + 1;
+        }
+        self.unescaped.push_str(&content[copied..]);
         Ok(Some((Span::new(offset, bytes.len() + self.unescaped.len()), end)))
     }
 }
