@@ -3,7 +3,7 @@
 use anyhow::{Error, Result, anyhow};
 use bayt_core::Prediction;
 use bayt_corpus::{Batch, Origin, group_key};
-use bayt_eval::{Doubts, Groups, Scorer};
+use bayt_eval::{Diagnostics, Groups, Scorer};
 
 use crate::warnings::Warnings;
 
@@ -67,9 +67,9 @@ impl<'a> Grouped<'a> {
     ) -> impl Iterator<Item = (Prediction<'a>, FirstRow)> {
         self.groups.into_verdicts().zip(self.firsts).map(|(group, first)| {
             // Every group is measured, as if it were a batch of its own.
-            let mut doubts = Doubts::default();
-            doubts.note(0, 1, &group.prediction);
-            warnings.add(doubts, |_| first.origin.clone());
+            let mut diagnostics = Diagnostics::default();
+            diagnostics.note(0, 1, &group.prediction);
+            warnings.add(diagnostics, |_| first.origin.clone());
             (group.prediction, first)
         })
     }

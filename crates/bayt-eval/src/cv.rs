@@ -7,7 +7,7 @@ use bayt_core::{Model, Prediction, Preset, Settings, Trainer};
 use bayt_metrics::{Evaluation, Evaluator, Outcome};
 
 use crate::judge::check_groups;
-use crate::{Doubts, Error, Example, Result, Scorer, folds, teach};
+use crate::{Diagnostics, Error, Example, Result, Scorer, folds, teach};
 
 /// Deals examples into [`folds`], and predicts each fold with a model of all the others.
 ///
@@ -33,7 +33,7 @@ pub struct Validation<'a> {
     /// The verdict on each example or group, in the order of their rows.
     pub verdicts: Vec<HeldOut<'a>>,
     /// The verdicts that are only the prior. Strangers are not looked for.
-    pub doubts: Doubts,
+    pub diagnostics: Diagnostics,
 }
 
 /// A verdict by a model that had not seen the text.
@@ -133,12 +133,12 @@ impl CrossValidator {
             on_fold();
         }
         findings.verdicts.sort_unstable_by_key(|verdict| verdict.row);
-        let mut doubts = Doubts::default();
+        let mut diagnostics = Diagnostics::default();
         let prior_only = || findings.verdicts.iter().filter(|verdict| verdict.is_prior);
-        doubts.prior_only = prior_only().count() as u64;
-        doubts.first_prior_only = prior_only().next().map(|verdict| verdict.row);
+        diagnostics.prior_only = prior_only().count() as u64;
+        diagnostics.first_prior_only = prior_only().next().map(|verdict| verdict.row);
         Ok(Validation {
-            doubts,
+            diagnostics,
             pooled: findings.pooled.finish()?,
             folds: findings.folds,
             verdicts: findings.verdicts,

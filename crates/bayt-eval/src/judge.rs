@@ -4,7 +4,7 @@ use bayt_core::{Model, Prediction};
 use bayt_metrics::{Evaluation, Evaluator, MostConfident, Outcome};
 use foldhash::HashMap;
 
-use crate::{Doubts, Error, Example, Result, Scorer, Strangers};
+use crate::{Diagnostics, Error, Example, Result, Scorer, Strangers};
 
 /// Measures a model on examples. [`Judge`] also keeps the worst mistakes.
 ///
@@ -57,7 +57,7 @@ pub struct Judge<'m> {
     model: &'m Model,
     evaluator: Evaluator,
     mistakes: MostConfident<Mistake>,
-    doubts: Doubts,
+    diagnostics: Diagnostics,
 }
 
 /// What a [`Judge`] found.
@@ -97,7 +97,12 @@ impl<'m> Judge<'m> {
     /// Starts on a model.
     pub fn new(model: &'m Model) -> Self {
         let evaluator = Evaluator::new(model.labels()).expect("a model's labels are distinct");
-        Self { model, evaluator, mistakes: MostConfident::new(MISTAKES), doubts: Doubts::default() }
+        Self {
+            model,
+            evaluator,
+            mistakes: MostConfident::new(MISTAKES),
+            diagnostics: Diagnostics::default(),
+        }
     }
 
     /// Scores examples on all cores, and says what is doubtful about these.
@@ -107,7 +112,7 @@ impl<'m> Judge<'m> {
     pub fn add<'a>(
         &mut self,
         examples: impl IntoIterator<Item = impl Into<Example<'a>>>,
-    ) -> Result<Doubts> {
+    ) -> Result<Diagnostics> {
         let examples = Example::all(examples);
         Example::check_labels(&examples)?;
         let keep = |(chosen, all): &mut (Vec<_>, Vec<_>), _, verdict: &Prediction| {
@@ -115,21 +120,24 @@ impl<'m> Judge<'m> {
             all.extend(verdict.probabilities());
         };
         let (scorer, n_labels) = (Scorer::new(self.model), self.model.labels().len());
-        let doubts = scorer.stream(&examples, Default::default, keep, |rows, (chosen, all)| {
-            let verdicts = chosen.into_iter().zip(all.chunks(n_labels));
-            for (example, (chosen, probabilities)) in examples[rows].iter().zip(verdicts) {
-                if !self.count(example.label, chosen, probabilities)? && !example.text.is_empty() {
-                    self.mistakes.offer(probabilities[chosen], || Mistake {
-                        id: example.id.to_owned(),
-                        text: example.text.to_owned(),
-                        actual: example.label.to_owned(),
-                    });
+        let diagnostics =
+            scorer.stream(&examples, Default::default, keep, |rows, (chosen, all)| {
+                let verdicts = chosen.into_iter().zip(all.chunks(n_labels));
+                for (example, (chosen, probabilities)) in examples[rows].iter().zip(verdicts) {
+                    if !self.count(example.label, chosen, probabilities)?
+                        && !example.text.is_empty()
+                    {
+                        self.mistakes.offer(probabilities[chosen], || Mistake {
+                            id: example.id.to_owned(),
+                            text: example.text.to_owned(),
+                            actual: example.label.to_owned(),
+                        });
+                    }
                 }
-            }
-            Ok::<_, Error>(())
-        })?;
-        self.doubts.append(doubts);
-        Ok(doubts)
+                Ok::<_, Error>(())
+            })?;
+        self.diagnostics.append(diagnostics);
+        Ok(diagnostics)
     }
 
     /// Counts a verdict that the model has already given, such as one on a group.
@@ -138,7 +146,7 @@ impl<'m> Judge<'m> {
     /// [`Error::Metrics`] if it is from a model with another number of labels.
     pub fn add_verdict(&mut self, actual: &str, verdict: &Prediction) -> Result<()> {
         self.count(actual, verdict.label_index(), &verdict.probabilities())?;
-        self.doubts.note(0, 1, verdict);
+        self.diagnostics.note(0, 1, verdict);
         Ok(())
     }
 
@@ -154,8 +162,8 @@ impl<'m> Judge<'m> {
             untaught_labels: untaught.cloned().collect(),
             evaluation,
             mistakes: self.mistakes.into_vec(),
-            prior_only: self.doubts.prior_only,
-            strangers: self.doubts.strangers(),
+            prior_only: self.diagnostics.prior_only,
+            strangers: self.diagnostics.strangers(),
         })
     }
 

@@ -29,14 +29,14 @@
 //! |---|---|
 //! | label many texts, or get their probabilities | [`Scorer`] |
 //! | give one verdict on each poem | [`Scorer::by_group`], [`evaluate_groups`] |
-//! | notice texts that belong to no label | [`Scorer::typicality`], [`Doubts`] |
+//! | notice texts that belong to no label | [`Scorer::typicality`], [`Diagnostics`] |
 //! | find where the author changes | [`Scorer::scan`] |
 //! | hold out rows without leaks | [`split`], [`folds`], [`CrossValidator`] |
 //! | work a batch at a time, on more rows than memory holds | [`Scorer::stream`], [`Groups`], [`Judge`] |
 
 mod cv;
 mod deal;
-mod doubts;
+mod diagnostics;
 mod error;
 mod example;
 mod groups;
@@ -47,7 +47,7 @@ mod scorer;
 pub use bayt_metrics::Evaluation;
 pub use cv::{CrossValidator, HeldOut, Validation};
 pub use deal::{folds, split};
-pub use doubts::{Doubts, Strangers, UNUSUAL};
+pub use diagnostics::{Diagnostics, Strangers, UNUSUAL};
 pub use error::{Error, Result};
 pub use example::{Example, teach, train};
 pub use groups::{GroupVerdict, Groups, group_key};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use bayt_core::{Model, Prediction, Scan};
 use rayon::prelude::*;
 
-use crate::{Doubts, Error, GroupVerdict, Groups, Result};
+use crate::{Diagnostics, Error, GroupVerdict, Groups, Result};
 
 /// Scores slices of texts on all cores. It costs nothing to make.
 ///
@@ -125,21 +125,21 @@ impl<'m> Scorer<'m> {
         start: impl Fn() -> P + Sync,
         add: impl Fn(&mut P, usize, &Prediction<'m>) + Sync,
         mut take: impl FnMut(Range<usize>, P) -> Result<(), E> + Send,
-    ) -> Result<Doubts, E> {
+    ) -> Result<Diagnostics, E> {
         let fill = |rows: &Range<usize>| {
             let mut predictor = self.model.predictor();
-            let (mut part, mut doubts) = (start(), Doubts::default());
+            let (mut part, mut diagnostics) = (start(), Diagnostics::default());
             for row in rows.clone() {
                 let prediction = predictor.predict(texts[row].as_ref());
-                doubts.note(row, texts.len(), prediction);
+                diagnostics.note(row, texts.len(), prediction);
                 add(&mut part, row, prediction);
             }
-            (rows.clone(), part, doubts)
+            (rows.clone(), part, diagnostics)
         };
-        let mut doubts = Doubts::default();
-        let mut take_all = |parts: Vec<(Range<usize>, P, Doubts)>| {
+        let mut diagnostics = Diagnostics::default();
+        let mut take_all = |parts: Vec<(Range<usize>, P, Diagnostics)>| {
             parts.into_iter().try_for_each(|(rows, part, later)| {
-                doubts.append(later);
+                diagnostics.append(later);
                 take(rows, part)
             })
         };
@@ -165,7 +165,7 @@ impl<'m> Scorer<'m> {
             taken?;
         }
         take_all(filled)?;
-        Ok(doubts)
+        Ok(diagnostics)
     }
 
     /// Lays the model out before the threads start, so that none waits for it inside a task.

@@ -78,8 +78,8 @@ fn a_judge_counts_across_batches() {
     let model = model.unwrap();
     let mut judge = Judge::new(&model);
     judge.add([("wine", "hafez"), ("king", "rumi")]).unwrap();
-    let doubts = judge.add([("king", "saadi"), ("", "saadi"), ("zzz", "hafez")]).unwrap();
-    assert_eq!((doubts.prior_only, doubts.first_prior_only), (2, Some(1)));
+    let diagnostics = judge.add([("king", "saadi"), ("", "saadi"), ("zzz", "hafez")]).unwrap();
+    assert_eq!((diagnostics.prior_only, diagnostics.first_prior_only), (2, Some(1)));
     let judgement = judge.finish().unwrap();
     assert_eq!((judgement.evaluation.correct, judgement.prior_only), (3, 2));
     assert_eq!(judgement.untaught_labels, ["rumi"]);

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::labels::Labels;
-use crate::tally::{Counts, Tally};
+use crate::margins::{Counts, Margins};
 use crate::{Comparison, Contender, Contest, Error, Interval, LabelPair, Side, mcnemar, share};
 
 const SIGNIFICANCE: f64 = 0.05;
@@ -28,8 +28,8 @@ pub struct Comparer {
     labels: Labels,
     /// Rows by A's and B's [`slot`].
     cells: HashMap<(u32, u32), u64>,
-    a: Tally,
-    b: Tally,
+    a: Margins,
+    b: Margins,
     both_correct: u64,
 }
 
@@ -85,19 +85,19 @@ impl Comparer {
     /// The figures for the rows so far.
     pub fn finish(&self) -> Comparison {
         let name = |slot: u32| slot.checked_sub(1).map(|code| self.labels.name(code));
-        let (mut tally, mut table) = (Tally::default(), Vec::new());
+        let (mut margins, mut table) = (Margins::default(), Vec::new());
         for (&(a, b), &rows) in &self.cells {
-            tally.add(a, Some(b), rows);
+            margins.add(a, Some(b), rows);
             table.push(LabelPair { a: name(a), b: name(b), rows });
         }
         table.sort_unstable();
-        let Counts { support: rows, correct: agreed, .. } = tally.total();
+        let Counts { support: rows, correct: agreed, .. } = margins.total();
         Comparison {
             rows,
             agreed,
             differing: rows - agreed,
             agreement: share(agreed, rows),
-            kappa: tally.kappa(),
+            kappa: margins.kappa(),
             abstained_a: table.iter().filter(|cell| cell.a.is_none()).map(|cell| cell.rows).sum(),
             abstained_b: table.iter().filter(|cell| cell.b.is_none()).map(|cell| cell.rows).sum(),
             table,
@@ -130,14 +130,14 @@ fn slot(answer: Option<u32>) -> u32 {
     answer.map_or(0, |code| code + 1)
 }
 
-fn contender(tally: &Tally) -> Option<Contender> {
-    let Counts { support: rows, predicted: answered, correct } = tally.total();
+fn contender(margins: &Margins) -> Option<Contender> {
+    let Counts { support: rows, predicted: answered, correct } = margins.total();
     Some(Contender {
         correct,
         abstained: rows - answered,
         accuracy: share(correct, rows)?,
         accuracy_interval: Interval::of_share(correct, rows),
         answered_accuracy: share(correct, answered),
-        macro_f1: tally.macro_mean(Counts::f1),
+        macro_f1: margins.macro_mean(Counts::f1),
     })
 }

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use crate::auc::{Area, Ranking};
 use crate::calibration::Calibration;
 use crate::labels::Labels;
+use crate::margins::{Counts, Margins};
 use crate::stats::mean;
-use crate::tally::{Counts, Tally};
 use crate::{Confusion, Error, Evaluation, Interval, LabelMetrics};
 
 /// Scores a classifier a row at a time, in memory that does not follow the number of rows.
@@ -130,17 +130,17 @@ impl Evaluator {
     ///
     /// If there are none.
     pub fn finish(&self) -> Result<Evaluation, Error> {
-        let mut tally = Tally::default();
+        let mut margins = Margins::default();
         for (outcome, &rows) in &self.cells {
-            tally.add(outcome.actual, Some(outcome.predicted), rows);
+            margins.add(outcome.actual, Some(outcome.predicted), rows);
         }
-        let Counts { support: rows, correct, .. } = tally.total();
-        let areas = self.areas(&tally);
-        let labels = self.label_metrics(&tally, &areas);
+        let Counts { support: rows, correct, .. } = margins.total();
+        let areas = self.areas(&margins);
+        let labels = self.label_metrics(&margins, &areas);
         let commonest = labels.iter().min_by_key(|l| Reverse(l.support)).ok_or(Error::NoRows)?;
 
         let per_row = |sum: f64| (self.n_classes > 0).then(|| sum / rows as f64);
-        let lacking = tally.seen().filter(|(code, _)| *code as usize >= self.n_classes).count();
+        let lacking = margins.seen().filter(|(code, _)| *code as usize >= self.n_classes).count();
         let brier_scale = if self.n_classes + lacking == 2 { 0.5 } else { 1.0 };
         Ok(Evaluation {
             rows,
@@ -149,14 +149,14 @@ impl Evaluator {
             accuracy_interval: Interval::of_share(correct, rows),
             baseline_label: commonest.label.clone(),
             baseline_accuracy: commonest.support as f64 / rows as f64,
-            balanced_accuracy: tally.balanced_accuracy(),
-            macro_precision: tally.macro_mean(Counts::precision),
-            macro_recall: tally.macro_mean(Counts::recall),
-            macro_f1: tally.macro_mean(Counts::f1),
-            weighted_precision: tally.weighted_mean(Counts::precision),
-            weighted_recall: tally.weighted_mean(Counts::recall),
-            weighted_f1: tally.weighted_mean(Counts::f1),
-            matthews: tally.matthews(),
+            balanced_accuracy: margins.balanced_accuracy(),
+            macro_precision: margins.macro_mean(Counts::precision),
+            macro_recall: margins.macro_mean(Counts::recall),
+            macro_f1: margins.macro_mean(Counts::f1),
+            weighted_precision: margins.weighted_mean(Counts::precision),
+            weighted_recall: margins.weighted_mean(Counts::recall),
+            weighted_f1: margins.weighted_mean(Counts::f1),
+            matthews: margins.matthews(),
             log_loss: per_row(self.log_loss),
             brier_score: per_row(self.squared_error * brier_scale),
             calibration_error: self.calibration.error(),
@@ -170,12 +170,12 @@ impl Evaluator {
     }
 
     /// The area under the ROC curve for each label code.
-    fn areas(&self, tally: &Tally) -> Vec<Option<Area>> {
+    fn areas(&self, margins: &Margins) -> Vec<Option<Area>> {
         let Some(ranking) = &self.ranking else { return vec![None; self.labels.len()] };
         let mut areas = ranking.areas();
         areas.resize(self.labels.len(), None);
-        let rows = tally.total().support;
-        for (code, counts) in tally.seen() {
+        let rows = margins.total().support;
+        for (code, counts) in margins.seen() {
             if code as usize >= self.n_classes && (1..rows).contains(&counts.support) {
                 areas[code as usize] = Some(Area::CHANCE);
             }
@@ -183,7 +183,7 @@ impl Evaluator {
         areas
     }
 
-    fn label_metrics(&self, tally: &Tally, areas: &[Option<Area>]) -> Vec<LabelMetrics> {
+    fn label_metrics(&self, margins: &Margins, areas: &[Option<Area>]) -> Vec<LabelMetrics> {
         let describe = |(code, counts): (u32, &Counts)| LabelMetrics {
             label: self.labels.name(code),
             precision: counts.precision(),
@@ -194,7 +194,7 @@ impl Evaluator {
             correct: counts.correct,
             roc_auc: areas[code as usize].map(|area| area.value),
         };
-        let mut labels: Vec<_> = tally.seen().map(describe).collect();
+        let mut labels: Vec<_> = margins.seen().map(describe).collect();
         labels.sort_unstable_by(|a, b| a.label.cmp(&b.label));
         labels
     }

@@ -43,9 +43,9 @@ mod evaluator;
 mod findings;
 mod folds;
 mod labels;
+mod margins;
 mod most_confident;
 mod stats;
-mod tally;
 
 pub use calibration::{CoveragePoint, ReliabilityBin};
 pub use comparer::{Answers, Comparer};

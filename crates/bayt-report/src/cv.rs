@@ -53,7 +53,11 @@ impl CvReport<'_> {
     }
 
     pub(crate) fn figures(&self) -> Figures<'_> {
-        Figures::new(&self.validation.pooled, unit(&self.by), self.validation.doubts.prior_only)
+        Figures::new(
+            &self.validation.pooled,
+            unit(&self.by),
+            self.validation.diagnostics.prior_only,
+        )
     }
 
     pub(crate) fn method(&self) -> [String; 2] {
@@ -104,6 +108,6 @@ fn findings<S: Serializer>(validation: &Validation, serializer: S) -> Result<S::
         prior_only_rows: u64,
         pooled: &'a Evaluation,
     }
-    let (summary, prior_only_rows) = (summary(validation), validation.doubts.prior_only);
+    let (summary, prior_only_rows) = (summary(validation), validation.diagnostics.prior_only);
     Findings { summary, prior_only_rows, pooled: &validation.pooled }.serialize(serializer)
 }

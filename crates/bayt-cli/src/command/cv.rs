@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Result<()> {
     drop(bar);
 
     let mut warnings = Warnings::default();
-    warnings.add(validation.doubts, origin);
+    warnings.add(validation.diagnostics, origin);
     warnings.of_priors(&args.by);
     if let Some(mut table) = table {
         table.write_each(&validation.verdicts, |row, verdict| {

@@ -89,8 +89,8 @@ pub fn run(args: &Args) -> Result<()> {
         let texts = Vec::from_iter((0..batch.len()).map(|row| batch.text(row)));
         let start = || spare().pop().unwrap_or_else(|| blank.clone());
         let take = |_, mut part| table.write(&mut part).map(|()| spare().push(part));
-        let doubts = scorer.stream(&texts, start, add, take)?;
-        warnings.add(doubts, |row| batch.origin(row));
+        let diagnostics = scorer.stream(&texts, start, add, take)?;
+        warnings.add(diagnostics, |row| batch.origin(row));
         Ok(())
     })?;
     drop(bar);

@@ -4,7 +4,7 @@ use bayt_core::Prediction;
 
 /// What is doubtful about some verdicts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Doubts {
+pub struct Diagnostics {
     /// The verdicts that are only the prior, because the model knew nothing in their text.
     pub prior_only: u64,
     /// The row of the first of those.
@@ -35,7 +35,7 @@ const SAMPLE: u64 = 256;
 /// 2⁶⁴ over the golden ratio. Its multiples spread evenly, and keep step with no pattern of rows.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-impl Doubts {
+impl Diagnostics {
     /// Notes the verdict on `row`, of a batch of `rows`. Only an evenly spread few hundred of a
     /// batch have their typicality measured.
     pub fn note(&mut self, row: usize, rows: usize, verdict: &Prediction) {
@@ -51,7 +51,7 @@ impl Doubts {
         }
     }
 
-    /// Adds the doubts about later verdicts.
+    /// Adds the diagnostics of later verdicts.
     pub fn append(&mut self, later: Self) {
         self.prior_only += later.prior_only;
         self.first_prior_only = self.first_prior_only.or(later.first_prior_only);
@@ -88,7 +88,7 @@ mod tests {
     fn the_alarm_needs_both_a_large_share_and_enough_rows() {
         let alarm = |(atypical, sampled)| {
             let sample = Strangers { sampled, atypical };
-            Doubts { sample, ..Doubts::default() }.strangers().is_some()
+            Diagnostics { sample, ..Diagnostics::default() }.strangers().is_some()
         };
         let quiet = [(0, 0), (3, 3), (9, 20), (50, 256), (200_000, 1_000_000)];
         let loud = [(4, 4), (10, 20), (64, 256), (250_000, 1_000_000)];
@@ -100,9 +100,9 @@ mod tests {
         let model = Model::train([("win cash", "spam"), ("lunch at noon", "ham")]).unwrap();
         let (verdict, rows) = (model.predict("cash"), 100_000);
         for quarter_of in [|row| row / 25_000, |row| row % 4] as [fn(usize) -> usize; 2] {
-            let mut quarters = [Doubts::default(); 4];
+            let mut quarters = [Diagnostics::default(); 4];
             (0..rows).for_each(|row| quarters[quarter_of(row)].note(row, rows, &verdict));
-            let sizes = quarters.map(|doubts| doubts.sample.sampled);
+            let sizes = quarters.map(|diagnostics| diagnostics.sample.sampled);
             assert!(sizes.iter().all(|size| size.abs_diff(SAMPLE / 4) <= 4), "{sizes:?}");
         }
     }

@@ -4,7 +4,7 @@ use crate::stats::{mean, share};
 
 /// One classifier's counts for each label code.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Tally(Vec<Counts>);
+pub(crate) struct Margins(Vec<Counts>);
 
 /// How often one label was true, was predicted, and was both.
 #[derive(Debug, Clone, Copy, Default)]
@@ -14,7 +14,7 @@ pub(crate) struct Counts {
     pub correct: u64,
 }
 
-impl Tally {
+impl Margins {
     /// Counts `rows` alike rows. A prediction of `None` is an abstention: a miss for the true
     /// label and a false alarm for no other.
     pub fn add(&mut self, actual: u32, predicted: Option<u32>, rows: u64) {
