@@ -1,6 +1,9 @@
 //! Signs that a model is being asked about texts that it was not made for.
 
-use bayt_core::Prediction;
+use std::ops::RangeInclusive;
+
+use bayt_core::{Model, Prediction, Scan};
+use rayon::prelude::*;
 
 /// What is doubtful about some verdicts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +35,9 @@ const TOLERATED: f64 = 0.15;
 const FALSE_ALARMS: f64 = 0.001;
 /// About how many verdicts of one batch are measured, and the most that count as independent.
 const SAMPLE: u64 = 256;
+/// About how many passages of some scans are measured, and how long they may be.
+const SCANNED: usize = 24;
+const PASSAGE_BYTES: RangeInclusive<usize> = 200..=12_000;
 /// 2⁶⁴ over the golden ratio. Its multiples spread evenly, and keep step with no pattern of rows.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -43,9 +49,32 @@ impl Diagnostics {
         if verdict.is_prior() {
             self.prior_only += 1;
             self.first_prior_only.get_or_insert(row);
-        } else if ticket.saturating_mul(rows as u64) < SAMPLE << 32
-            && let Some(typicality) = verdict.typicality()
-        {
+        } else if ticket.saturating_mul(rows as u64) < SAMPLE << 32 {
+            self.measure(verdict);
+        }
+    }
+
+    /// Looks for strangers in a few passages, spread evenly through some texts and their scans.
+    pub fn of_scans(model: &Model, texts: &[impl AsRef<str>], scans: &[Scan]) -> Self {
+        let mut diagnostics = Self::default();
+        if !model.measures_typicality() {
+            return diagnostics;
+        }
+        let bytes: usize = texts.iter().map(|text| text.as_ref().len()).sum();
+        let size = (bytes / SCANNED).clamp(*PASSAGE_BYTES.start(), *PASSAGE_BYTES.end());
+        // A passage that spanned two authors would look like neither.
+        let stretches = texts.iter().zip(scans).flat_map(|(text, scan)| {
+            scan.stretches.iter().map(|stretch| &text.as_ref()[stretch.bytes.clone()])
+        });
+        let all = Vec::from_iter(stretches.flat_map(|stretch| passages(stretch, size)));
+        let sample = all.par_iter().step_by((all.len() / SCANNED).max(1));
+        let verdicts: Vec<_> = sample.map(|passage| model.predict(passage)).collect();
+        verdicts.iter().for_each(|verdict| diagnostics.measure(verdict));
+        diagnostics
+    }
+
+    fn measure(&mut self, verdict: &Prediction) {
+        if let Some(typicality) = verdict.typicality() {
             self.sample.sampled += 1;
             self.sample.atypical += u64::from(typicality < UNUSUAL);
         }
@@ -68,6 +97,22 @@ impl Diagnostics {
     }
 }
 
+/// Cuts a text into passages of about `size` bytes, at line breaks or else spaces if any are near.
+fn passages(text: &str, size: usize) -> impl Iterator<Item = &str> {
+    let mut rest = text.trim();
+    std::iter::from_fn(move || {
+        let mut end = rest.len();
+        if end >= 2 * size {
+            let at = rest.floor_char_boundary(size);
+            let ahead = &rest[at..rest.floor_char_boundary(at + size / 2)];
+            end = at + ahead.find('\n').or(ahead.find(' ')).unwrap_or(0);
+        }
+        let passage = &rest[..end];
+        rest = rest[end..].trim_start();
+        (!passage.is_empty()).then_some(passage)
+    })
+}
+
 /// The chance that at least `k` of `n` texts are unusual, if each is so at the tolerated rate.
 fn binomial_tail(k: u64, n: u64) -> f64 {
     let (mut term, mut below) = ((1.0 - TOLERATED).powi(n as i32), 0.0);
@@ -80,9 +125,15 @@ fn binomial_tail(k: u64, n: u64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use bayt_core::Model;
-
     use super::*;
+
+    #[test]
+    fn passages_end_at_a_gap_where_there_is_one() {
+        let cut = |text| Vec::from_iter(passages(text, 8));
+        assert_eq!(cut(" one two a b\nthree four "), ["one two a b", "three four"]);
+        assert_eq!(cut("你好世界你好世"), ["你好", "世界你好世"]);
+        assert!(cut(" \n").is_empty());
+    }
 
     #[test]
     fn the_alarm_needs_both_a_large_share_and_enough_rows() {

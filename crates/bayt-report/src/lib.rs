@@ -30,6 +30,7 @@ mod matrix;
 mod sanitize;
 mod table;
 mod terminal;
+mod verdict;
 
 use std::io::{self, Write};
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use bayt_corpus::{Batch, Encoding, Format, ReadOptions, Reader};
 use bayt_report::ExplainReport;
 
@@ -23,6 +23,9 @@ pub struct Args {
     /// How many of the words that matter most to list
     #[arg(long, value_name = "N", default_value_t = ExplainReport::TOP)]
     top: usize,
+    /// Weigh the evidence against this label [default: the runner-up]
+    #[arg(long, value_name = "LABEL")]
+    against: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -50,13 +53,20 @@ pub fn run(args: &Args) -> Result<()> {
     );
     let page = Page::create(args.html.as_deref(), &inputs)?;
     let model = model_file::load(&args.model)?;
+    let rival = args.against.as_deref();
+    if let Some(rival) = rival {
+        ExplainReport::check_rival(&model, rival).map_err(|why| anyhow!("--against: {why}"))?;
+    }
     let batch = piped.map(|path| read_whole(path, args.encoding)).transpose()?.flatten();
     let text = match &batch {
         Some(batch) => batch.untrimmed_text(0).trim_end_matches(['\r', '\n']),
         None if piped.is_some() => "",
         None => &args.text,
     };
-    let report = ExplainReport::new(&model, text).top(args.top);
+    let report = ExplainReport::against(&model, text, rival).top(args.top);
+    if let Some(verdict) = rival.filter(|&rival| rival != report.rival_label()) {
+        tracing::info!("{verdict} is the verdict, so it is weighed against the runner-up.");
+    }
     if report.is_prior() {
         tracing::warn!("the text has nothing that the model knows, and got the prior");
     }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bayt_core::Stretch;
 use bayt_corpus::{Columns, ReadOptions, Reader, is_stdout};
-use bayt_eval::Scorer;
-use bayt_report::{ScanReport, counted};
+use bayt_eval::{Diagnostics, Scorer};
+use bayt_report::{ScanReport, counted, strangers_note};
 
 use crate::{
     input::{self, InputArgs},
@@ -60,13 +60,14 @@ pub fn run(args: &Args) -> Result<()> {
         row.text(labels[stretch.label]);
         row.number(stretch.probability);
     };
-    let mut empty = 0;
+    let (mut empty, mut diagnostics) = (0, Diagnostics::default());
     let bar = Rows::progress(table.as_ref(), &reader, "Scanning");
     input::each_batch(&mut reader, &bar, |batch| {
         let texts = Vec::from_iter((0..batch.len()).map(|row| batch.untrimmed_text(row)));
         for (number, texts) in texts.chunks(TEXTS_AT_ONCE).enumerate() {
-            let mut stretches = Vec::new();
-            for (place, scan) in Scorer::new(&model).scan(texts).into_iter().enumerate() {
+            let (scans, mut stretches) = (Scorer::new(&model).scan(texts), Vec::new());
+            diagnostics.append(Diagnostics::of_scans(&model, texts, &scans));
+            for (place, scan) in scans.into_iter().enumerate() {
                 let id = batch.id(number * TEXTS_AT_ONCE + place);
                 if args.html.is_some() {
                     report.add(id, texts[place], &scan);
@@ -87,6 +88,11 @@ pub fn run(args: &Args) -> Result<()> {
             counted(empty, "text")
         );
     }
+    if let Some(strangers) = diagnostics.strangers() {
+        let note = strangers_note(strangers, "passage");
+        tracing::warn!("{}: {note} A stretch may only name the nearest label.", reader.name());
+    }
+    report.warn_of(diagnostics.strangers());
     page.write(|| report.html())?;
     table.map_or(Ok(()), Rows::commit)
 }

@@ -111,6 +111,35 @@ fn scan_finds_where_the_poet_changes() {
 }
 
 #[test]
+fn scan_warns_of_a_stranger_but_not_of_two_known_poets() {
+    let folder = poets();
+    let part = |author| String::from_iter((7000..7040).map(|n| line(author, n) + "\n"));
+    folder.put("both.txt", part("wine") + &part("king")).put("duck.txt", part("duck"));
+    folder.put("foreign.txt", "سلام بر تو\n".repeat(100));
+    assert_eq!(folder.exits(0, "scan a.bayt both.txt --html a.html").1, "");
+    assert_has(&folder.text("a.html"), "% if it is one of these 2");
+    for file in ["duck.txt", "foreign.txt", "strangers.csv"] {
+        folder.logs(&format!("scan a.bayt {file} --html a.html"), "Many passages look like none");
+        assert_has(&folder.text("a.html"), "Many passages look like none");
+    }
+}
+
+#[test]
+fn explain_weighs_the_verdict_against_any_label() {
+    let folder = Folder::new();
+    folder.put("three.csv", "text,label\nwine cup,a\nwine rose,b\nking,c\n");
+    folder.ok("train three.csv -o a.bayt --preset classic");
+    let explain = "explain a.bayt 'wine cup'";
+    assert_has(&folder.ok(explain), "% if it is one of these 3)\n");
+    assert_has(&folder.ok(&format!("{explain} --against c")), "Evidence for a against c");
+    let [usual, asked] = ["", "--against c"].map(|flag| folder.json(&format!("{explain} {flag}")));
+    assert_eq!([&usual["against"], &asked["against"]], ["b", "c"]);
+    assert_ne!(usual["words"], asked["words"]);
+    folder.logs(&format!("{explain} --against a"), "a is the verdict");
+    folder.fails(&format!("{explain} --against d"), "no label \"d\"; its labels are a, b, c");
+}
+
+#[test]
 fn train_and_inspect_say_how_far_to_trust_a_model() {
     let folder = poets();
     let (_, log) = folder.exits(0, "train poets.csv -o a.bayt --group poem");

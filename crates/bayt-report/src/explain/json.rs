@@ -8,6 +8,7 @@ impl Serialize for ExplainReport<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("verdict", self.verdict().label)?;
+        map.serialize_entry("against", self.rival_label())?;
         map.serialize_entry("known", &self.known)?;
         map.serialize_entry("typicality", &self.typicality)?;
         map.serialize_entry("stranger", &self.is_stranger())?;

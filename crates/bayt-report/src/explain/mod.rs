@@ -10,12 +10,14 @@ use bayt_core::Model;
 use bayt_eval::UNUSUAL;
 use serde::Serialize;
 
-use crate::format::{chance, decimal, percent};
-use crate::terminal::fence;
+use crate::format::{decimal, percent};
+use crate::terminal::{fence, list};
+use crate::verdict::sureness;
 pub(crate) use totals::Total;
 use totals::Totals;
 
 const LEADING_LABELS: usize = 5;
+const LISTED_LABELS: usize = 30;
 /// The most words that a page colours.
 const KEPT_WORDS: usize = 30_000;
 /// The characters of a text that are shown where there is little room.
@@ -132,6 +134,23 @@ impl<'a> ExplainReport<'a> {
         }
     }
 
+    /// Checks a rival that a person has named.
+    ///
+    /// # Errors
+    /// A sentence that lists the model's labels, if `rival` is not among them.
+    pub fn check_rival(model: &Model, rival: &str) -> Result<(), String> {
+        if model.labels().any(|label| label == rival) {
+            return Ok(());
+        }
+        let labels = list(model.labels(), LISTED_LABELS);
+        Err(format!("the model has no label \"{}\"; its labels are {labels}", fence(rival)))
+    }
+
+    /// The label that the evidence is weighed against.
+    pub fn rival_label(&self) -> &'a str {
+        self.rival().label
+    }
+
     /// Sets how many of the words that matter most are listed.
     #[must_use]
     pub fn top(self, top: usize) -> Self {
@@ -164,9 +183,14 @@ impl<'a> ExplainReport<'a> {
         self.text.chars().nth(OPENING).is_some()
     }
 
+    /// The verdict's probability, and what that takes for granted.
+    pub(crate) fn sureness(&self) -> String {
+        sureness(self.model, self.verdict().posterior)
+    }
+
     /// The finding in one line.
     pub(crate) fn headline(&self) -> String {
-        let (label, sure) = (fence(self.verdict().label), chance(self.verdict().posterior));
+        let (label, sure) = (fence(self.verdict().label), self.sureness());
         if self.is_stranger() && !self.known {
             "None of these: the text has nothing in common with any label".into()
         } else if self.is_stranger() {

@@ -13,7 +13,7 @@ use super::passage::{coloured, key};
 use super::{curves, data, figures, notes, page, panel, strength, table};
 use crate::explain::OPENING;
 use crate::figures::Figures;
-use crate::format::{chance, counted};
+use crate::format::counted;
 use crate::inspect::telling_words;
 use crate::{CvReport, EvaluateReport, ExplainReport, sanitize};
 
@@ -140,7 +140,7 @@ fn mistake(model: &Model, Mistake { id, text, actual, .. }: &Mistake) -> Markup 
             p.hint {
                 "Id " (data(id)) " is " b { (data(actual)) }
                 ", but was taken for " b { (data(why.verdict().label)) }
-                " (" (chance(why.verdict().posterior)) ")"
+                " (" (why.sureness()) ")"
                 @if why.is_prior() { ", on the prior alone" }
             }
             (coloured(why.spans(OPENING), [ORANGE, BLUE]))

@@ -1,12 +1,15 @@
 //! The page of `bayt scan --html`.
 
 use bayt_core::{Model, Scan, Stretch};
+use bayt_eval::Strangers;
 use maud::{Markup, html};
 
 use super::chart::{COLOURS, Chart, GREY, Line, legend, round};
 use super::passage::{lines, passage, tint};
 use super::{data, fragment, notes, page};
-use crate::format::{chance, count, counted};
+use crate::format::{count, counted};
+use crate::strangers_note;
+use crate::verdict::sureness;
 
 /// The most texts on one page, and the bytes of text after which no more are added.
 const MAX_TEXTS: usize = 100;
@@ -37,9 +40,11 @@ const HEIGHT: f64 = 170.0;
 /// ```
 #[derive(Debug, Clone)]
 pub struct ScanReport<'m> {
+    model: &'m Model,
     labels: Vec<&'m str>,
     texts: Vec<Scanned>,
     left_out: u64,
+    strangers: Option<Strangers>,
 }
 
 #[derive(Debug, Clone)]
@@ -53,7 +58,13 @@ struct Scanned {
 impl<'m> ScanReport<'m> {
     /// Starts on the scans of one model.
     pub fn new(model: &'m Model) -> Self {
-        Self { labels: model.labels().collect(), texts: Vec::new(), left_out: 0 }
+        let labels = model.labels().collect();
+        Self { model, labels, texts: Vec::new(), left_out: 0, strangers: None }
+    }
+
+    /// Warns of these strangers among the texts' passages, if there are any.
+    pub fn warn_of(&mut self, strangers: Option<Strangers>) {
+        self.strangers = strangers;
     }
 
     /// Adds a text and its scan. Past 100 texts or 16 MiB, the page only counts the rest.
@@ -107,7 +118,8 @@ impl<'m> ScanReport<'m> {
 
     fn notes(&self) -> Vec<String> {
         let note = || format!("There is no room here for {}.", counted(self.left_out, "more text"));
-        Vec::from_iter((self.left_out > 0).then(note))
+        let strangers = self.strangers.map(|sample| strangers_note(sample, "passage"));
+        Vec::from_iter([strangers, (self.left_out > 0).then(note)].into_iter().flatten())
     }
 
     /// Each label's colour. Of too many labels, only those that win a stretch get one.
@@ -138,7 +150,7 @@ impl<'m> ScanReport<'m> {
             div style=(box_style) {
                 p style="margin:0;break-after:avoid" {
                     b { (data(self.labels[*label])) }
-                    small { " " (chance(*probability)) " · words " (first) " to " (last) " · from line " (count(*line as u64)) }
+                    small { " " (sureness(self.model, *probability)) " · words " (first) " to " (last) " · from line " (count(*line as u64)) }
                 }
                 @if let Some([start, middle, end]) = fold(text) {
                     (show(start))
