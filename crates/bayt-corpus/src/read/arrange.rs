@@ -18,7 +18,7 @@ const IMPORT_ID: &str = "{\"ImportId\"";
 impl Reader {
     pub(super) fn arrange(&mut self, mut grid: Grid, file: Arc<str>) -> Result<Batch> {
         let files = Files { shared: file, own: std::mem::take(&mut grid.files) };
-        let stride = Batch::FIXED + self.layout.extras.len();
+        let stride = Batch::FIXED + self.layout.extras.len().max(self.columns.extras.len());
         let mut buffer = std::mem::take(&mut grid.buffer);
         let mut cells = Vec::with_capacity(grid.len() * stride);
         let mut codes = Vec::with_capacity(grid.len());
@@ -54,6 +54,7 @@ impl Reader {
                 None => Span::append(&mut buffer, itoa::Buffer::new().format(self.rows)),
             });
             cells.extend(self.layout.extras.iter().map(|&column| row[column]));
+            cells.resize((index + 1) * stride, Span::default());
         }
         Ok(Batch {
             buffer,

@@ -17,6 +17,8 @@ pub struct Columns {
     pub(crate) may_abstain: bool,
     /// Whether labels that are nearly all different are an error.
     pub(crate) labels_repeat: bool,
+    /// Whether the input may lack the one named extra, and be unknown to the table of metadata.
+    pub(crate) is_background: bool,
     /// Whether every column of the file follows the named extras.
     pub(crate) all: bool,
 }
@@ -32,6 +34,7 @@ impl Columns {
             searches: Default::default(),
             may_abstain: false,
             labels_repeat: false,
+            is_background: false,
             all: false,
         }
     }
@@ -39,6 +42,13 @@ impl Columns {
     /// Text and label. Labels that are nearly all different are taken for the wrong column.
     pub fn training() -> Self {
         Self { labels_repeat: true, ..Self::new(Need::Required, Need::Required, Need::Unused) }
+    }
+
+    /// The texts of other authors, which are read with the options of the training files. They need
+    /// no label, and where they lack the `group` column, that one extra is empty.
+    pub fn others(group: Option<&str>) -> Self {
+        let columns = Self::new(Need::Required, Need::Optional, Need::Optional);
+        Self { is_background: true, ..columns }.of_second_file().with_extras(group)
     }
 
     /// Text, label and id.

@@ -62,6 +62,11 @@ impl Catalogue {
         Ok((column, files.iter().zip(&matches).map(row).collect::<Result<_>>()?))
     }
 
+    /// Whether no column names any of these files.
+    pub fn is_about_other_files(&self, files: &[Entry], given: Option<&str>) -> bool {
+        self.choose_column(files, given).is_ok_and(|(_, rows)| rows.iter().all(Vec::is_empty))
+    }
+
     fn choose_column(
         &self,
         files: &[Entry],

@@ -69,8 +69,11 @@ impl Layout {
         let verdicts = VERDICTS.iter().filter_map(verdict).collect();
         let width =
             names.iter().rposition(|name| !name.trim().is_empty()).map_or(0, |last| last + 1);
-        let mut extras: Vec<_> =
-            columns.extras.iter().map(|name| find_named(&names, name)).collect::<Result<_, _>>()?;
+        let mut extras = match columns.extras.iter().map(|name| find_named(&names, name)).collect()
+        {
+            Err(ErrorKind::NoColumn { .. }) if columns.is_background => Vec::new(),
+            found => found?,
+        };
         if columns.all {
             extras.extend(0..width);
         }
@@ -80,7 +83,7 @@ impl Layout {
 
     /// The columns that the caller asked for by role or by name.
     pub fn needed(&self, columns: &Columns) -> impl Iterator<Item = usize> {
-        let named = &self.extras[..columns.extras.len()];
+        let named = self.extras.iter().take(columns.extras.len());
         self.text.iter().chain(&self.label).chain(&self.id).chain(named).copied()
     }
 

@@ -33,6 +33,9 @@ impl Texts {
         columns: &Columns,
     ) -> Result<Self> {
         let (mut options, mut names) = (options.clone(), Vec::from(OWN.map(String::from)));
+        let given = options.id_column.as_deref();
+        let catalogue = catalogue
+            .filter(|table| !(columns.is_background && table.is_about_other_files(&files, given)));
         let mut reasons = Vec::new();
         let mut in_catalogue = Err(None);
         if let Some(catalogue) = &catalogue {

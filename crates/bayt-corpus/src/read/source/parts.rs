@@ -29,7 +29,8 @@ struct Parts {
 pub(super) fn open(files: Vec<Entry>, request: &Request) -> Result<Opened> {
     let mut keys: Vec<_> = files[0].partitions().map(|(key, _)| key).collect();
     let mut options = ReadOptions { live: false, metadata: None, ..request.options.clone() };
-    let mut columns = Columns { extras: Vec::new(), all: true, ..request.columns.clone() };
+    let mut columns =
+        Columns { extras: Vec::new(), is_background: false, all: true, ..request.columns.clone() };
     if !keys.is_empty() {
         options.label_column.take_if(|name| keys.iter().any(|own| key(own) == key(name)));
         columns.label = Need::Optional;
