@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use xshell::cmd;
@@ -42,8 +43,14 @@ pub const THREADS: u8 = 2;
 const GROUPS: [&str; 2] = ["poem", "work"];
 
 /// The files that decide what a peer scores on a corpus.
-const PEER_SOURCES: [&str; 5] =
-    ["peers.py", "prepare.py", "study.py", "stylometry.py", "requirements/peers.txt"];
+const PEER_SOURCES: [&str; 6] = [
+    "impostors.py",
+    "peers.py",
+    "prepare.py",
+    "study.py",
+    "stylometry.py",
+    "requirements/peers.txt",
+];
 
 /// `target/bench`, where `prepare.py` lays out each corpus as a folder of plain CSV files.
 pub struct Lab<'a> {
@@ -158,6 +165,14 @@ impl<'a> Lab<'a> {
     /// One of a set's files.
     pub fn path(&self, set: &str, file: &str) -> PathBuf {
         self.dir.join(format!("{set}/{file}.csv"))
+    }
+
+    /// Writes one of a set's files.
+    pub fn write(&self, set: &str, file: &str, rows: &[impl Serialize]) -> Result<()> {
+        fs::create_dir_all(self.dir.join(set))?;
+        let mut table = csv::Writer::from_path(self.path(set, file))?;
+        rows.iter().try_for_each(|row| table.serialize(row))?;
+        Ok(table.flush()?)
     }
 
     /// The size of the file that [`Self::train`] wrote.

@@ -5,10 +5,13 @@
 mod accuracy;
 mod authorship;
 mod clustering;
+mod controls;
 mod cost;
 mod lab;
+mod others;
 mod scale;
 mod speed;
+mod verification;
 
 use std::path::PathBuf;
 
@@ -64,6 +67,10 @@ enum Section {
     Novels,
     /// Texts by none of the authors, turned away by their typicality
     Strangers,
+    /// Models trained with --others, beside Cosine Delta and the impostors method
+    Others,
+    /// Corpora with copies, stray rows and the like, beside the same without
+    Controls,
 }
 
 pub fn run(project: &Project, args: Args) -> Result<()> {
@@ -86,6 +93,8 @@ pub fn run(project: &Project, args: Args) -> Result<()> {
                 Section::Accuracy => accuracy::short_texts(&mut lab),
                 Section::Novels => accuracy::long_texts(&mut lab),
                 Section::Strangers => authorship::strangers(&mut lab),
+                Section::Others => others::others(&mut lab),
+                Section::Controls => controls::controls(&lab),
             }?;
         }
     }
