@@ -54,8 +54,8 @@ pub use copies::near_copies;
 pub use error::{Error, Result, SettingError};
 pub use occupant::Occupant;
 pub use predict::{
-    CurvePoint, Estimate, Explanation, LabelSummary, Model, OthersSummary, OwnedPool,
-    OwnedPredictor, Pool, Prediction, Predictor, Scan, Stretch, Summary, TellingWord,
+    CurvePoint, Edition, EditionTrait, Estimate, Explanation, LabelSummary, Model, OthersSummary,
+    OwnedPool, OwnedPredictor, Pool, Prediction, Predictor, Scan, Stretch, Summary, TellingWord,
     TypographyEvidence, WordEvidence,
 };
 pub use replace::Replacement;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use bayt_core::Edition;
 use bayt_metrics::{
     Conflict, FileAudit, LabelCount, NearCopy, Overlap, Place, SharedPassage, share,
 };
@@ -9,6 +10,7 @@ use serde::Serialize;
 
 use crate::Report;
 use crate::format::{Figure, count, counted, excerpt, first_of, percent_of};
+use crate::inspect::editions;
 use crate::table::{Table, left, right};
 use crate::terminal::{FOR, Screen, WARNING, bar, fence, list};
 
@@ -29,6 +31,8 @@ pub struct AuditReport {
     pub overlap: Option<Overlap>,
     /// The long passages that different texts share. JSON has them all, and text the first few.
     pub shared_passages: Vec<SharedPassage>,
+    /// The labels of the first file whose texts are of another edition than the rest.
+    pub editions: Vec<Edition>,
 }
 
 impl Report for AuditReport {
@@ -41,6 +45,10 @@ impl Report for AuditReport {
             show_file(&mut screen, file);
         }
         self.show_passages(&mut screen);
+        if let Some(warning) = editions::warning(&self.editions) {
+            screen.heading("Editions");
+            screen.line(WARNING, &warning);
+        }
         screen.finish()
     }
 }

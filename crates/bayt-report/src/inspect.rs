@@ -1,5 +1,7 @@
 //! The result of `bayt inspect`.
 
+pub(crate) mod editions;
+
 use bayt_core::{Estimate, LabelSummary, Model, Priors, Summary, TellingWord};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -68,6 +70,11 @@ impl InspectReport {
         })
     }
 
+    /// Names the labels of another edition, if there are any, and shows its traits.
+    pub fn editions(&self) -> Option<String> {
+        editions::warning(&self.summary.editions)
+    }
+
     /// Gives the accuracy to expect, if the model measured it.
     pub fn outlook(&self) -> Option<String> {
         let percent = |share: f64| format!("{:.0}%", 100.0 * share);
@@ -105,6 +112,7 @@ impl Report for InspectReport {
             Figure::new("File size", bytes(self.file_bytes), ""),
         ]);
         screen.gap();
+        self.editions().inspect(|editions| screen.line(WARNING, editions));
         self.caveat().inspect(|caveat| screen.line(WARNING, caveat));
         self.neglect().inspect(|neglect| screen.line(WARNING, neglect));
         self.outlook().inspect(|outlook| screen.line(PLAIN, outlook));
@@ -150,6 +158,7 @@ impl Serialize for InspectReport {
         map.serialize_entry("estimate", &summary.estimate)?;
         map.serialize_entry("labels_never_given", &summary.labels_never_given)?;
         map.serialize_entry("untested_labels", &summary.untested_labels)?;
+        map.serialize_entry("editions", &summary.editions)?;
         map.serialize_entry("labels", &Vec::from_iter(summary.labels.iter().map(LabelJson)))?;
         map.end()
     }

@@ -53,6 +53,7 @@ pub fn run(args: &Args) -> Result<()> {
         other: other.as_ref().map(Table::audit),
         overlap: other.as_ref().map(|other| other.overlap(&data)),
         shared_passages: Table::shared_passages(&Vec::from_iter([&data].into_iter().chain(&other))),
+        editions: data.editions(),
     };
     drop(spinner);
     Ok(report.print(args.json)?)

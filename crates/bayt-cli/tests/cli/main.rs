@@ -2,6 +2,7 @@
 
 mod authorship;
 mod clustering;
+mod editions;
 mod files;
 mod judging;
 mod outputs;

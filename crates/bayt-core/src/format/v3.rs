@@ -96,8 +96,26 @@ pub(crate) struct Report {
     pub untested: Vec<usize>,
     /// The labels that had held-out rows, and that no held-out row was given.
     pub never_given: Vec<usize>,
+    /// The editions other than the main one.
+    pub editions: Vec<Edition>,
     /// Each label's telling words.
     pub words: Vec<Vec<Word>>,
+}
+
+/// Labels whose texts are of one edition, and a few of its traits.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Edition {
+    pub labels: Vec<usize>,
+    pub traits: Vec<Trait>,
+}
+
+/// A word or mark as an edition has it, and as the main edition does. Either may have none.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Trait {
+    pub own: Option<String>,
+    pub usual: Option<String>,
 }
 
 /// What goes with the expected accuracy.
@@ -118,7 +136,7 @@ pub(crate) struct Estimate {
 impl From<v2::Tuned> for Tuned {
     fn from(old: v2::Tuned) -> Self {
         let v2::Report { plan, expected_accuracy, untested, words } = old.report;
-        let (estimate, never_given) = Default::default();
+        let (estimate, never_given, editions) = Default::default();
         Self {
             features: old.features,
             index_bytes: old.index_bytes,
@@ -133,7 +151,15 @@ impl From<v2::Tuned> for Tuned {
             offsets: old.offsets,
             ceilings: old.ceilings,
             others: None,
-            report: Report { plan, expected_accuracy, estimate, untested, never_given, words },
+            report: Report {
+                plan,
+                expected_accuracy,
+                estimate,
+                untested,
+                never_given,
+                editions,
+                words,
+            },
         }
     }
 }
@@ -194,8 +220,14 @@ impl Report {
     fn is_valid(&self, n_labels: usize) -> bool {
         let details =
             self.estimate.iter().flat_map(|own| [own.interval[0], own.interval[1], own.baseline]);
+        let of_editions = self.editions.iter().flat_map(|edition| &edition.labels);
         self.words.len() == n_labels
             && details.chain(self.expected_accuracy).all(|share| (0.0..=1.0).contains(&share))
-            && self.untested.iter().chain(&self.never_given).all(|&label| label < n_labels)
+            && self
+                .untested
+                .iter()
+                .chain(&self.never_given)
+                .chain(of_editions)
+                .all(|&label| label < n_labels)
     }
 }

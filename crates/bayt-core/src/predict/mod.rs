@@ -21,6 +21,7 @@ mod model;
 mod version1;
 
 // What a model can be asked.
+mod edition;
 mod explain;
 mod markov;
 mod pool;
@@ -31,6 +32,7 @@ mod scan;
 mod summary;
 
 pub(crate) use curve::{Curve, Scale, strangeness};
+pub use edition::{Edition, EditionTrait};
 pub use explain::{Explanation, TypographyEvidence, WordEvidence};
 pub(crate) use linear::{LinearModel, Scratch};
 pub use model::Model;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::edition::Edition;
 use super::model::Model;
 use super::ranking::Ranking;
 use super::version1;
@@ -32,6 +33,8 @@ pub struct Summary {
     /// The labels that have a single work, so that none could be held out whole. What is the
     /// author's there and what is the book's is unknown, and probabilities are kept modest.
     pub untested_labels: Vec<String>,
+    /// The labels whose texts are of another edition than the rest. Its traits were set aside.
+    pub editions: Vec<Edition>,
     /// What became of any [other authors](crate::Trainer::add_other).
     pub others: Option<OthersSummary>,
     /// How many rows it was trained on.
@@ -205,6 +208,7 @@ fn summarize(model: &Model, top: usize) -> Summary {
         others: tuned
             .and_then(|own| own.others.as_ref())
             .map(|own| OthersSummary::new(&own.report)),
+        editions: report.map_or(Vec::new(), |own| Edition::named(&own.editions, &header.labels)),
         n_rows: header.rows(),
         n_features: header.n_features,
         n_weights: header.n_weights,
@@ -213,7 +217,7 @@ fn summarize(model: &Model, top: usize) -> Summary {
 }
 
 /// The names of the choices that a model's report may list.
-pub(crate) const CHOICES: [&str; 9] = [
+pub(crate) const CHOICES: [&str; 10] = [
     "passages",
     "works",
     "held out",
@@ -223,4 +227,5 @@ pub(crate) const CHOICES: [&str; 9] = [
     "copies",
     "outvoted",
     "shared passages",
+    "foreign passages",
 ];

@@ -133,6 +133,11 @@ impl Document {
         self.word_hashes().iter().map(|&hash| Family::Words(1).key(0, hash)).zip(&self.words)
     }
 
+    /// The normalised characters of each word.
+    pub fn spellings(&self) -> impl Iterator<Item = &[char]> {
+        self.words.iter().map(|word| &self.chars[word.chars.clone()])
+    }
+
     #[inline(always)]
     pub(super) fn word_hashes(&self) -> &[u64] {
         let first = self.before.words;

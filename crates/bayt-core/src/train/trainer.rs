@@ -12,7 +12,7 @@ use super::tune::{self, OTHER, Shard};
 use super::{Counts, Stop, classic};
 use crate::error::{Error, Result, require};
 use crate::format::Label;
-use crate::predict::{Model, check_labels};
+use crate::predict::{Edition, Model, check_labels};
 use crate::settings::{Preset, Settings};
 use crate::{MAX_LABELS, MAX_TEXT_BYTES, text};
 
@@ -238,6 +238,17 @@ impl Trainer {
                 tune::tune(&settings, labels, sample, overflow, &stop)
             }
         }
+    }
+
+    /// Stops short of a model, at the [editions](crate::Summary::editions) that it would report.
+    /// `classic` looks for none.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`], or as [`finish`](Self::finish) if the other authors will not do.
+    pub fn into_editions(mut self) -> Result<Vec<Edition>> {
+        let new = self.sort_labels()?;
+        let Gathered::Tuned(mut shard) = self.gathered else { return Ok(Vec::new()) };
+        tune::editions(&self.settings, &self.labels, shard.finish(&new)?.0)
     }
 
     /// Stops short of a model, at a shard that will be merged and may lack labels.

@@ -4,6 +4,7 @@ mod authors;
 mod copies;
 mod corpora;
 mod degenerate;
+mod editions;
 mod evidence;
 mod explanations;
 mod files;

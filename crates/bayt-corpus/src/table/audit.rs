@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use bayt_core::{fingerprint, near_copies};
+use bayt_core::{Edition, Settings, Trainer, fingerprint, near_copies};
 use hashbrown::HashSet;
 use polars::prelude::{IntoGroupsType, UInt64Chunked};
 use rayon::prelude::*;
@@ -49,6 +49,15 @@ impl Table {
             repeated_rows: repeated.iter().map(|rows| rows.len() as u64 - 1).sum(),
             conflicts: conflicts.collect(),
         }
+    }
+
+    /// The editions that the default model would find. Rows that it would refuse are passed over.
+    pub fn editions(&self) -> Vec<Edition> {
+        let Ok(mut trainer) = Trainer::new(Settings::auto()) else { return Vec::new() };
+        for (row, text) in self.texts().into_iter().enumerate() {
+            trainer.add(text, self.label(row)).ok();
+        }
+        trainer.into_editions().unwrap_or_default()
     }
 
     /// The rows whose text `other` has.

@@ -96,7 +96,13 @@ pub fn audit(name: &str) -> AuditReport {
     };
     let shared_passages =
         vec![bayt_report::SharedPassage { text: name.into(), places: vec![place; 2] }];
-    AuditReport { data, other: Some(other), overlap: Some(overlap), shared_passages }
+    AuditReport {
+        data,
+        other: Some(other),
+        overlap: Some(overlap),
+        shared_passages,
+        editions: Vec::new(),
+    }
 }
 
 /// Hafez against a rival, with a log prior odds of -0.5, from each word's two log probabilities.

@@ -25,7 +25,7 @@ use learn::{Lesson, Table, telling};
 use plan::Plan;
 use rounds::Rounds;
 pub(super) use sample::{Cast, OTHER, Shard};
-use sample::{Deal, Sample, works};
+use sample::{Deal, Editions, Sample, boilerplate, works};
 
 use super::Stop;
 use super::count::Tally;
@@ -33,8 +33,22 @@ use crate::error::Result;
 use crate::format::v3::{Others, Report, Tuned};
 use crate::format::{Content, File, Header, Label};
 use crate::parallel;
-use crate::predict::Model;
+use crate::predict::{Edition, Model};
 use crate::settings::Settings;
+
+/// The editions that [`tune`] would find.
+pub(super) fn editions(
+    settings: &Settings,
+    given: &[Label],
+    mut sample: Sample,
+) -> Result<Vec<Edition>> {
+    let mut cast = Cast::new(given);
+    sample::prepare(&mut sample, given.len(), &mut cast);
+    let n_labels =
+        cast.candidates.len() + cast.seat(&mut sample, plan::others_labels(settings))?.len();
+    let found = Editions::find(&sample, &works::of(&sample), n_labels, settings.evidence);
+    Ok(Edition::named(&found.report(&cast), &cast.shown()?))
+}
 
 pub(super) fn tune(
     settings: &Settings,
@@ -49,13 +63,17 @@ pub(super) fn tune(
     let (n_candidates, mut labels) = (cast.candidates.len(), cast.shown()?);
     let n_labels = n_candidates + names.len();
     let (sample, mut works) = (&sample, works::of(&sample));
+    let editions = Editions::find(sample, &works, n_labels, settings.evidence);
     plan::cap(&mut works, n_labels);
+    let mut without_boilerplate = Vec::new();
+    let n_foreign = boilerplate::leave_out(sample, &mut works, &mut without_boilerplate);
     let plan = Plan::new(settings, sample, &works, n_labels, overflow.n_cells(), cast.has_others());
     let n_works = works::count_by_label(&works, n_labels);
     let n_works = &Vec::from_iter(n_works.into_iter().map(|n| n.max(1) as f64));
     let deal = Deal::new(&works, n_labels, plan.n_parts);
 
-    let lessons = plan.recipes.iter().map(|recipe| Lesson::new(recipe, sample, n_works, stop));
+    let lessons =
+        plan.recipes.iter().map(|recipe| Lesson::new(recipe, sample, &editions, n_works, stop));
     let lesson = &trial::best(lessons.collect(), &works, plan.n_parts)?;
     let recipe = lesson.recipe;
     overflow.retain(|key, _| plan.use_overflow && key.family() < recipe.families.len());
@@ -106,7 +124,8 @@ pub(super) fn tune(
         verifier,
     } = calibration;
     let (expected_accuracy, estimate) = accuracy.unzip();
-    let choices = report::choices(&plan, recipe, sample, &works, &prepared, &stack);
+    let choices = report::choices(&plan, recipe, sample, &works, &prepared, n_foreign, &stack);
+    let editions = editions.report(&cast);
     let content = Content::Tuned(Box::new(Tuned {
         features: families::stored(recipe.families.clone()),
         index_bytes: stored.index.bytes.len(),
@@ -126,7 +145,15 @@ pub(super) fn tune(
             pools: own.pools,
             report: cast.report,
         }),
-        report: Report { plan: choices, expected_accuracy, estimate, untested, never_given, words },
+        report: Report {
+            plan: choices,
+            expected_accuracy,
+            estimate,
+            untested,
+            never_given,
+            editions,
+            words,
+        },
     }));
     let (settings, n_features, n_weights) =
         (settings.clone().into_stored(), stored.n_features, stored.n_weights);

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::families;
 use super::learn::{Recipe, RegressionRecipe, Sgd};
-use super::sample::works::count_by_label;
-use super::sample::{MAX_FOLDS, PROSE_WORDS, Sample, Work};
+use super::sample::works::{are_prose, count_by_label};
+use super::sample::{MAX_FOLDS, Sample, Work};
 use crate::predict::LinearModel;
 use crate::settings::{Preset, Settings};
 
@@ -83,15 +83,10 @@ struct Shape {
 
 impl Shape {
     fn of(works: &[Work]) -> Self {
-        let passages = || works.iter().flat_map(|work| work.passages);
-        let n_passages = passages().count();
-        let n_words: usize = passages().map(|own| usize::from(own.n_words)).sum();
+        let n_passages = works.iter().map(|work| work.passages.len()).sum::<usize>();
+        let n_words: usize = works.iter().map(Work::n_words).sum();
         let size = works.iter().map(Work::size).sum();
         Self { n_passages, size, mean_words: (n_words / n_passages.max(1)).max(1) }
-    }
-
-    fn is_prose(&self) -> bool {
-        self.mean_words >= PROSE_WORDS
     }
 }
 
@@ -114,8 +109,8 @@ pub(super) fn cap(works: &mut [Work], n_labels: usize) {
     let caps = Vec::from_iter(sizes.into_iter().map(|own| share.max(USUAL_WORKS * median(own))));
     works.iter_mut().for_each(|work| work.truncate(caps[work.label()]));
 
-    let shape = Shape::of(works);
-    if shape.is_prose() {
+    if are_prose(works) {
+        let shape = Shape::of(works);
         let usual = median(works.iter().map(|work| work.passages.len()).collect());
         let cap = usual.min(PROSE_BUDGET / shape.mean_words / works.len());
         let cap = cap.max(WORK_WORDS / shape.mean_words);
@@ -133,7 +128,7 @@ impl Plan {
         has_others: bool,
     ) -> Self {
         let shape @ Shape { n_passages, size, mean_words } = Shape::of(works);
-        let (prose, style) = (shape.is_prose(), settings.preset == Preset::Style);
+        let (prose, style) = (are_prose(works), settings.preset == Preset::Style);
         let passages = || works.iter().flat_map(|work| work.passages);
         let use_overflow = !has_others
             && n_overflow > 0

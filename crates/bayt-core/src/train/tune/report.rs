@@ -12,13 +12,14 @@ pub(super) fn choices(
     sample: &Sample,
     works: &[Work],
     prepared: &Preparation,
+    n_foreign: usize,
     stack: &Stack,
 ) -> Vec<(String, String)> {
     let n_passages: usize = works.iter().map(|work| work.passages.len()).sum();
     let Repeats { copies, outvoted, shared, .. } = prepared.repeats;
     let values = [
         Some(match sample.passages.len() {
-            all if n_passages < all => {
+            all if n_passages + n_foreign < all => {
                 format!("{n_passages} of {all}; the longest works are sampled")
             }
             _ => n_passages.to_string(),
@@ -41,6 +42,7 @@ pub(super) fn choices(
         (copies > 0).then(|| format!("{copies} passages counted with one that they repeat")),
         (outvoted > 0).then(|| format!("{outvoted} passages whose text mostly has another label")),
         (shared > 0).then(|| format!("{shared} left out")),
+        (n_foreign > 0).then(|| format!("{n_foreign} left out, as unlike the rest of their works")),
     ];
     let given = CHOICES.into_iter().zip(values);
     given.filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()

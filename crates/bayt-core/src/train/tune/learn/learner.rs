@@ -64,6 +64,7 @@ impl Learner {
         let by_label = |tally: &Tally| tally.tokens(lesson.n_labels(), |_| true);
         let (tokens, n_cells) = (by_label(&tally), tally.n_cells());
         let n_seen = tokens.iter().sum::<u64>().max(1);
+        lesson.editions.set_aside(&mut tally, lesson.n_labels());
         if recipe.min_count > 1 {
             tally.retain(|_, cells| total(cells) >= recipe.min_count);
         }

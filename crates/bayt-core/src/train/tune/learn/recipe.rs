@@ -1,6 +1,6 @@
 //! What learning is told.
 
-use super::super::sample::Sample;
+use super::super::sample::{Editions, Sample};
 use crate::text::{Extractor, Family};
 use crate::train::Stop;
 
@@ -9,14 +9,28 @@ pub(crate) struct Lesson<'a> {
     pub recipe: &'a Recipe,
     pub extractor: Extractor,
     pub sample: &'a Sample,
+    pub editions: &'a Editions,
     /// How many different works each label has.
     pub n_works: &'a [f64],
     pub stop: &'a Stop,
 }
 
 impl<'a> Lesson<'a> {
-    pub fn new(recipe: &'a Recipe, sample: &'a Sample, n_works: &'a [f64], stop: &'a Stop) -> Self {
-        Self { recipe, extractor: sample.reading.passages(&recipe.families), sample, n_works, stop }
+    pub fn new(
+        recipe: &'a Recipe,
+        sample: &'a Sample,
+        editions: &'a Editions,
+        n_works: &'a [f64],
+        stop: &'a Stop,
+    ) -> Self {
+        Self {
+            recipe,
+            extractor: sample.reading.passages(&recipe.families),
+            sample,
+            editions,
+            n_works,
+            stop,
+        }
     }
 
     pub fn n_labels(&self) -> usize {

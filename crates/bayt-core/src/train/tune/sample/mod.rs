@@ -3,6 +3,8 @@
 //! A [`Shard`] cuts rows into passages and keeps a [`Sample`] of them. [`prepare`] removes what
 //! would teach the wrong thing, the rest make up [`works`], and each [`Fold`] holds some out.
 
+pub(super) mod boilerplate;
+mod editions;
 mod folds;
 mod groups;
 mod lengths;
@@ -12,9 +14,10 @@ mod repeats;
 mod shard;
 pub(super) mod works;
 
+pub(super) use editions::Editions;
 pub(super) use folds::{Deal, Fold, MAX_FOLDS};
 pub(crate) use others::{Cast, OTHER};
-pub(super) use passages::{PROSE_WORDS, Passage, Sample};
+pub(super) use passages::{Passage, Sample};
 pub(super) use repeats::Repeats;
 pub(crate) use shard::Shard;
 pub(super) use works::Work;

@@ -1,6 +1,6 @@
 //! The sample as works: the passages of one label that share a group, or else a row.
 
-use super::passages::{Passage, Sample};
+use super::passages::{PROSE_WORDS, Passage, Sample};
 
 /// A work of this many passages of prose is a book or an essay, not a note.
 pub(super) const LONG_WORK: usize = 8;
@@ -18,6 +18,11 @@ impl Work<'_> {
 
     pub fn size(&self) -> usize {
         self.passages.iter().map(|passage| passage.size as usize).sum()
+    }
+
+    /// Its words and marks.
+    pub fn n_words(&self) -> usize {
+        self.passages.iter().map(|passage| usize::from(passage.n_words)).sum()
     }
 
     /// A row with no group is a work each time that it is given.
@@ -67,6 +72,12 @@ fn is_one_work(a: &Passage, b: &Passage) -> bool {
 /// The works of a sorted sample.
 pub(crate) fn of(sample: &Sample) -> Vec<Work<'_>> {
     sample.passages.chunk_by(is_one_work).map(|passages| Work { passages }).collect()
+}
+
+/// Whether their passages are, on average, long enough to be [prose](PROSE_WORDS).
+pub(crate) fn are_prose(works: &[Work]) -> bool {
+    let n_passages: usize = works.iter().map(|work| work.passages.len()).sum();
+    works.iter().map(Work::n_words).sum::<usize>() >= PROSE_WORDS * n_passages.max(1)
 }
 
 pub(crate) fn count_by_label(works: &[Work], n_labels: usize) -> Vec<usize> {
