@@ -8,6 +8,7 @@ mod groups;
 mod input;
 mod log;
 mod model_file;
+mod others;
 mod overwrite;
 mod results;
 mod settings;

@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Error, Result, anyhow};
-use bayt_core::{Counting, Evidence, Preset, Priors, Settings, Variant};
+use bayt_core::{Counting, Evidence, Preset, Priors, Settings, Trainer, Variant};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::input::InputArgs;
@@ -21,13 +21,16 @@ pub struct ModelArgs {
     /// The kind of model
     #[arg(long, value_parser = choice::<Preset>(["auto", "classic", "style"]), default_value = "auto")]
     preset: Preset,
+    /// Texts by people who are no candidates, so that the model can answer (none); may be repeated
+    #[arg(long, value_name = "DATA")]
+    pub others: Vec<PathBuf>,
     /// Smoothing: the count added to every feature [default: the preset's; 0.5 for classic]
     #[arg(long, value_name = "A", allow_hyphen_values = true)]
     alpha: Option<f64>,
     /// Keep at most this many features
     #[arg(long, value_name = "N")]
     max_features: Option<NonZeroUsize>,
-    /// fitted, uniform, or each label's share, such as spam=0.4,ham=0.6 [default: fitted]
+    /// fitted, uniform, or some labels' shares, such as spam=0.4 or '(none)=0.33' [default: fitted]
     #[arg(long, value_parser = priors)]
     priors: Option<Priors>,
     /// What counts; each includes those before it. Choose words if an editor supplied the marks, and
@@ -77,7 +80,18 @@ impl ModelArgs {
         settings = set(settings, self.word_ngrams.clone(), Settings::word_ngrams);
         settings = set(settings, self.char_ngrams.clone(), Settings::char_ngrams);
         settings = set(settings, self.min_count, Settings::min_count);
-        set(settings, self.priors.clone(), Settings::priors).checked().map_err(in_flags)
+        settings = set(settings, self.priors.clone(), Settings::priors);
+        let settings = settings.checked().map_err(in_flags)?;
+        if !self.others.is_empty() {
+            // A preset that takes no others is refused before any row is read.
+            Trainer::new(settings.clone())?.add_other("", "", "").map_err(in_flags)?;
+        }
+        Ok(settings)
+    }
+
+    /// The files that these options name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.others.iter().chain(&self.stop_words)
     }
 }
 
@@ -89,7 +103,17 @@ pub fn stop_words(path: Option<&Path>, input: &InputArgs) -> Result<Vec<String>>
 
 /// An error of the library's, in which a setting is called by its flag.
 pub fn in_flags(error: bayt_core::Error) -> Error {
-    let bayt_core::Error::Setting(setting) = error else { return error.into() };
+    use bayt_core::Error::{OneLabel, Setting, TooFewOthers, UnlikeOthers};
+    let setting = match error {
+        Setting(setting) => setting,
+        OneLabel(_) => {
+            return anyhow!(
+                "{error}; to test one suspect, give texts by other people with --others"
+            );
+        }
+        TooFewOthers { .. } | UnlikeOthers { .. } => return anyhow!("--others: {error}"),
+        _ => return error.into(),
+    };
     let flag = if setting.name == "counting" { "count" } else { setting.name };
     anyhow!("--{} {}", flag.replace('_', "-"), setting.problem)
 }

@@ -1,13 +1,19 @@
 //! What is doubtful about a file's verdicts, which must not pass in silence.
 
-use bayt_corpus::Origin;
+use std::{
+    io::{self, IsTerminal},
+    path::Path,
+};
+
+use bayt_core::Model;
+use bayt_corpus::{Origin, is_stdout};
 use bayt_eval::Diagnostics;
-use bayt_report::{counted, strangers_note, unit};
+use bayt_report::{CEILING, counted, strangers_note, unit};
 
 /// The diagnostics so far.
 #[derive(Default)]
 pub struct Warnings {
-    diagnostics: Diagnostics,
+    pub diagnostics: Diagnostics,
     first_prior_only: Option<Origin>,
 }
 
@@ -36,5 +42,19 @@ impl Warnings {
             let note = strangers_note(strangers, unit(by));
             tracing::warn!("{file}: {note} `bayt predict --typicality` shows which.");
         }
+    }
+}
+
+/// Says what a table's probabilities mean, if it went to a terminal, where a person reads it.
+pub fn explain_probabilities(model: &Model, output: &Path, diagnostics: &Diagnostics) {
+    if !(is_stdout(output) && io::stdout().is_terminal()) {
+        return;
+    }
+    if !model.has_others() {
+        let labels = counted(model.labels().len() as u64, "label");
+        tracing::info!("The probabilities assume that one of the model's {labels} is right.");
+    }
+    if diagnostics.at_ceiling {
+        tracing::info!("{CEILING}");
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use bayt_core::{Model, Prediction, Preset, Settings, Trainer};
+use bayt_core::{Model, NONE, OthersSummary, Prediction, Preset, Settings, Trainer};
 use bayt_metrics::{Evaluation, Evaluator, Outcome};
 
 use crate::judge::check_groups;
-use crate::{Diagnostics, Error, Example, Result, Scorer, folds, teach};
+use crate::others::HeldOutOthers;
+use crate::{Diagnostics, Error, Example, Result, Scorer, folds, teach, teach_others};
 
 /// Deals examples into [`folds`], and predicts each fold with a model of all the others.
 ///
@@ -34,13 +35,15 @@ pub struct Validation<'a> {
     pub verdicts: Vec<HeldOut<'a>>,
     /// The verdicts that are only the prior. Strangers are not looked for.
     pub diagnostics: Diagnostics,
+    /// What a model of all the rows made of the other authors, if there were any.
+    pub others: Option<OthersSummary>,
 }
 
 /// A verdict by a model that had not seen the text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HeldOut<'a> {
-    /// The example's row, or the group's first.
+    /// The example's row, or the group's first. Other authors' rows come after the examples.
     pub row: usize,
     /// The fold that it was in, from 0.
     pub fold: usize,
@@ -100,6 +103,21 @@ impl CrossValidator {
     pub fn run_with_progress<'a>(
         &self,
         examples: impl IntoIterator<Item = impl Into<Example<'a>>>,
+        on_fold: impl FnMut(),
+    ) -> Result<Validation<'a>> {
+        self.run_with_others(examples, &[], on_fold)
+    }
+
+    /// As [`run_with_progress`](Self::run_with_progress), with texts by [other
+    /// authors](teach_others). Each fold also holds out some of those authors whole, and their texts
+    /// are right if they get [`NONE`].
+    ///
+    /// # Errors
+    /// As [`run`](Self::run), and [`Error::Model`] if no model can be made with these others.
+    pub fn run_with_others<'a>(
+        &self,
+        examples: impl IntoIterator<Item = impl Into<Example<'a>>>,
+        others: &[Example],
         mut on_fold: impl FnMut(),
     ) -> Result<Validation<'a>> {
         // Bad settings and rows are refused here, so that no fold gets the blame.
@@ -113,6 +131,14 @@ impl CrossValidator {
             check_groups(&examples)?;
         }
         let dealt = folds(&examples, self.folds, self.seed)?;
+        let summary = self.survey(&examples, others)?;
+        let deal = |summary| HeldOutOthers::deal(&examples, others, summary, self.folds, self.seed);
+        let strangers = summary.as_ref().map(deal).transpose()?.unwrap_or_default();
+        let other_rows = |keep: &dyn Fn(usize) -> bool| {
+            Vec::from_iter(
+                (0..strangers.folds.len()).filter(|&row| strangers.folds[row].is_some_and(keep)),
+            )
+        };
 
         let rows = |keep: &dyn Fn(usize) -> bool| {
             Vec::from_iter((0..examples.len()).filter(|&row| keep(dealt[row])))
@@ -121,15 +147,23 @@ impl CrossValidator {
         let counted = if self.counts_once() { 0..self.folds } else { 0..0 };
         let shards = counted.map(count).collect::<Result<Vec<_>>>()?;
 
-        let mut findings = Findings::new(&examples)?;
+        let labels = examples.iter().map(|example| example.label);
+        let tested = Vec::from_iter(examples.iter().copied().chain(strangers.tested(others)));
+        let mut findings = Findings::new(&tested, labels.chain(summary.as_ref().map(|_| NONE)))?;
         for fold in 0..self.folds {
             let uncounted = rows(&|own| own != fold && shards.is_empty());
             let mut trainer = self.trainer(&examples, &uncounted)?;
             for (_, shard) in shards.iter().enumerate().filter(|&(own, _)| own != fold) {
                 trainer.merge(shard)?;
             }
+            teach_others(
+                &mut trainer,
+                other_rows(&|own| own != fold).iter().map(|&at| others[at]),
+            )?;
             let model = trainer.finish().map_err(|cause| Error::Fold { fold, cause })?;
-            findings.add_fold(&model, &rows(&|own| own == fold), self.by_group)?;
+            let mut held_out = rows(&|own| own == fold);
+            held_out.extend(other_rows(&|own| own == fold).iter().map(|row| examples.len() + row));
+            findings.add_fold(&model, &held_out, self.by_group)?;
             on_fold();
         }
         findings.verdicts.sort_unstable_by_key(|verdict| verdict.row);
@@ -139,10 +173,23 @@ impl CrossValidator {
         diagnostics.first_prior_only = prior_only().next().map(|verdict| verdict.row);
         Ok(Validation {
             diagnostics,
+            others: summary,
             pooled: findings.pooled.finish()?,
             folds: findings.folds,
             verdicts: findings.verdicts,
         })
+    }
+
+    /// Trains on everything, to learn which of the others are of no use, if there are any.
+    fn survey(&self, examples: &[Example], others: &[Example]) -> Result<Option<OthersSummary>> {
+        if others.is_empty() {
+            return Ok(None);
+        }
+        let mut trainer = Trainer::new(self.settings.clone())?;
+        teach(&mut trainer, examples)?;
+        teach_others(&mut trainer, others)
+            .map_err(|error| error.renumbered(|row| examples.len() + row))?;
+        Ok(trainer.finish()?.summary(0).others)
     }
 
     /// Whether to count each fold once and merge the counts, which gives the same models sooner.
@@ -155,19 +202,15 @@ impl CrossValidator {
 
     fn trainer(&self, examples: &[Example], rows: &[usize]) -> Result<Trainer> {
         let mut trainer = Trainer::new(self.settings.clone())?;
-        teach(&mut trainer, rows.iter().map(|&row| examples[row])).map_err(
-            |error| match error {
-                Error::Row { row, cause } => Error::Row { row: rows[row], cause },
-                other => other,
-            },
-        )?;
+        teach(&mut trainer, rows.iter().map(|&row| examples[row]))
+            .map_err(|error| error.renumbered(|row| rows[row]))?;
         Ok(trainer)
     }
 }
 
 /// The held-out verdicts so far.
 struct Findings<'e, 'a> {
-    examples: &'e [Example<'a>],
+    examples: &'e [Example<'e>],
     /// Every example's label, sorted. A fold's model may lack some.
     labels: Vec<&'a str>,
     pooled: Evaluator,
@@ -179,9 +222,9 @@ struct Findings<'e, 'a> {
 type Part<'a> = (Vec<HeldOut<'a>>, Vec<f64>);
 
 impl<'e, 'a> Findings<'e, 'a> {
-    fn new(examples: &'e [Example<'a>]) -> Result<Self> {
+    fn new(examples: &'e [Example<'e>], all: impl Iterator<Item = &'a str>) -> Result<Self> {
         let mut labels = BTreeSet::new();
-        labels.extend(examples.iter().map(|example| example.label));
+        labels.extend(all);
         let pooled = Evaluator::new(&labels)?;
         let labels = Vec::from_iter(labels);
         Ok(Self { examples, labels, pooled, folds: Vec::new(), verdicts: Vec::new() })

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bayt_core::{Model, Prediction, Scan};
+use bayt_core::{Model, NONE, Prediction, Scan};
 use rayon::prelude::*;
 
 /// What is doubtful about some verdicts.
@@ -12,6 +12,8 @@ pub struct Diagnostics {
     pub prior_only: u64,
     /// The row of the first of those.
     pub first_prior_only: Option<usize>,
+    /// Whether any verdict of the sample is [at its model's ceiling](Prediction::is_at_ceiling).
+    pub at_ceiling: bool,
     sample: Strangers,
 }
 
@@ -74,9 +76,12 @@ impl Diagnostics {
     }
 
     fn measure(&mut self, verdict: &Prediction) {
+        self.at_ceiling |= verdict.is_at_ceiling();
         if let Some(typicality) = verdict.typicality() {
+            // A stranger who is called one needs no warning.
+            let passed = verdict.label() != NONE;
             self.sample.sampled += 1;
-            self.sample.atypical += u64::from(typicality < UNUSUAL);
+            self.sample.atypical += u64::from(passed && typicality < UNUSUAL);
         }
     }
 
@@ -84,6 +89,7 @@ impl Diagnostics {
     pub fn append(&mut self, later: Self) {
         self.prior_only += later.prior_only;
         self.first_prior_only = self.first_prior_only.or(later.first_prior_only);
+        self.at_ceiling |= later.at_ceiling;
         self.sample.sampled += later.sample.sampled;
         self.sample.atypical += later.sample.atypical;
     }

@@ -75,6 +75,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// The same error, with its row renumbered if it is about one.
+    pub(crate) fn renumbered(self, place: impl FnOnce(usize) -> usize) -> Self {
+        match self {
+            Self::Row { row, cause } => Self::Row { row: place(row), cause },
+            other => other,
+        }
+    }
+
     /// Fails unless there is one of `what` for each text.
     pub(crate) fn unless_equal(texts: usize, found: usize, what: &'static str) -> Result<()> {
         if texts == found { Ok(()) } else { Err(Self::Lengths { texts, found, what }) }

@@ -54,6 +54,24 @@ pub fn teach<'a>(
     })
 }
 
+/// Adds texts by [other authors](Trainer::add_other) to a trainer. Their labels are their authors,
+/// and may be empty.
+///
+/// # Errors
+/// [`Error::Model`] if the preset takes no others, or [`Error::Row`] at the first that it refuses.
+pub fn teach_others<'a>(
+    trainer: &mut Trainer,
+    others: impl IntoIterator<Item = impl Into<Example<'a>>>,
+) -> Result<()> {
+    others.into_iter().enumerate().try_for_each(|(row, other)| {
+        let Example { text, label, group, .. } = other.into();
+        trainer.add_other(text, label, group).map_err(|cause| match cause {
+            bayt_core::Error::Setting(_) => Error::Model(cause),
+            _ => Error::Row { row, cause },
+        })
+    })
+}
+
 impl<'a> Example<'a> {
     /// The examples that columns hold.
     ///

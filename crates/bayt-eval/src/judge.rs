@@ -1,6 +1,8 @@
 //! Verdicts set against the truth.
 
-use bayt_core::{Model, Prediction};
+use std::collections::BTreeSet;
+
+use bayt_core::{Model, NONE, Prediction};
 use bayt_metrics::{Evaluation, Evaluator, MostConfident, Outcome};
 use foldhash::HashMap;
 
@@ -40,6 +42,9 @@ pub fn evaluate_groups<'a>(
 
 /// Measures a model a batch at a time, in memory that does not follow the number of examples.
 ///
+/// If the model [has others](Model::has_others), a true label that is no candidate counts as
+/// [`NONE`].
+///
 /// ```
 /// use bayt_core::Model;
 /// use bayt_eval::Judge;
@@ -58,6 +63,9 @@ pub struct Judge<'m> {
     evaluator: Evaluator,
     mistakes: MostConfident<Mistake>,
     diagnostics: Diagnostics,
+    /// The model's labels, if it has others.
+    open_set: Option<Vec<&'m str>>,
+    other_labels: BTreeSet<String>,
 }
 
 /// What a [`Judge`] found.
@@ -77,6 +85,8 @@ pub struct Judgement {
     pub strangers: Option<Strangers>,
     /// The true labels that the model does not have, and so can never give. They are sorted.
     pub untaught_labels: Vec<String>,
+    /// The true labels that are no candidates, and were counted as [`NONE`]. They are sorted.
+    pub other_labels: Vec<String>,
 }
 
 /// An example that the model got wrong.
@@ -102,6 +112,8 @@ impl<'m> Judge<'m> {
             evaluator,
             mistakes: MostConfident::new(MISTAKES),
             diagnostics: Diagnostics::default(),
+            open_set: model.has_others().then(|| model.labels().collect()),
+            other_labels: BTreeSet::new(),
         }
     }
 
@@ -113,8 +125,9 @@ impl<'m> Judge<'m> {
         &mut self,
         examples: impl IntoIterator<Item = impl Into<Example<'a>>>,
     ) -> Result<Diagnostics> {
-        let examples = Example::all(examples);
+        let mut examples = Example::all(examples);
         Example::check_labels(&examples)?;
+        examples.iter_mut().for_each(|example| example.label = self.truth(example.label));
         let keep = |(chosen, all): &mut (Vec<_>, Vec<_>), _, verdict: &Prediction| {
             chosen.push(verdict.label_index());
             all.extend(verdict.probabilities());
@@ -145,6 +158,7 @@ impl<'m> Judge<'m> {
     /// # Errors
     /// [`Error::Metrics`] if it is from a model with another number of labels.
     pub fn add_verdict(&mut self, actual: &str, verdict: &Prediction) -> Result<()> {
+        let actual = self.truth(actual);
         self.count(actual, verdict.label_index(), &verdict.probabilities())?;
         self.diagnostics.note(0, 1, verdict);
         Ok(())
@@ -160,11 +174,23 @@ impl<'m> Judge<'m> {
         let untaught = met.filter(|label| taught.binary_search(&label.as_str()).is_err());
         Ok(Judgement {
             untaught_labels: untaught.cloned().collect(),
+            other_labels: self.other_labels.into_iter().collect(),
             evaluation,
             mistakes: self.mistakes.into_vec(),
             prior_only: self.diagnostics.prior_only,
             strangers: self.diagnostics.strangers(),
         })
+    }
+
+    /// The answer that is right for a text with this label.
+    fn truth<'a>(&mut self, label: &'a str) -> &'a str {
+        if self.open_set.as_ref().is_none_or(|labels| labels.binary_search(&label).is_ok()) {
+            return label;
+        }
+        if !self.other_labels.contains(label) {
+            self.other_labels.insert(label.to_owned());
+        }
+        NONE
     }
 
     /// Counts a verdict, and says whether it is right.

@@ -30,6 +30,7 @@
 //! | label many texts, or get their probabilities | [`Scorer`] |
 //! | give one verdict on each poem | [`Scorer::by_group`], [`evaluate_groups`] |
 //! | notice texts that belong to no label | [`Scorer::typicality`], [`Diagnostics`] |
+//! | ask whether any candidate wrote a text | [`teach_others`], [`CrossValidator::run_with_others`] |
 //! | find where the author changes | [`Scorer::scan`] |
 //! | hold out rows without leaks | [`split`], [`folds`], [`CrossValidator`] |
 //! | work a batch at a time, on more rows than memory holds | [`Scorer::stream`], [`Groups`], [`Judge`] |
@@ -41,6 +42,7 @@ mod error;
 mod example;
 mod groups;
 mod judge;
+mod others;
 mod passages;
 mod scorer;
 
@@ -49,7 +51,7 @@ pub use cv::{CrossValidator, HeldOut, Validation};
 pub use deal::{folds, split};
 pub use diagnostics::{Diagnostics, Strangers, UNUSUAL};
 pub use error::{Error, Result};
-pub use example::{Example, teach, train};
+pub use example::{Example, teach, teach_others, train};
 pub use groups::{GroupVerdict, Groups, group_key};
 pub use judge::{Judge, Judgement, Mistake, evaluate, evaluate_groups};
 pub use passages::{MIN_PASSAGE_BYTES, shared_passages};

@@ -1,6 +1,6 @@
 //! The result of `bayt cv`.
 
-use bayt_core::Preset;
+use bayt_core::{NONE, Preset};
 use bayt_eval::Validation;
 use bayt_metrics::{CrossValidation, Evaluation, Spread};
 use serde::{Serialize, Serializer};
@@ -60,16 +60,20 @@ impl CvReport<'_> {
         )
     }
 
-    pub(crate) fn method(&self) -> [String; 2] {
+    pub(crate) fn method(&self) -> Vec<String> {
         let groups = self.group.as_ref().map(|g| format!(", and rows with the same {},", fence(g)));
-        [
+        let others = self.validation.others.as_ref().map(|_| {
+            format!("Other authors were held out whole, and their texts are right if given {NONE}.")
+        });
+        let usual = [
             "The figures are those of all the held-out predictions together.".into(),
             format!(
                 "Repeated texts{} share a fold (seed {}).",
                 groups.unwrap_or_default(),
                 self.seed
             ),
-        ]
+        ];
+        usual.into_iter().chain(others).collect()
     }
 
     /// Each fold's figures; no rows if the folds are many.

@@ -1,5 +1,6 @@
 //! The result of `bayt evaluate`.
 
+use bayt_core::NONE;
 use bayt_eval::{Judgement, Strangers, UNUSUAL};
 use serde::Serialize;
 
@@ -58,14 +59,18 @@ impl EvaluateReport {
     }
 
     pub(crate) fn figures(&self) -> Figures<'_> {
-        let Judgement { evaluation, prior_only, strangers, .. } = &self.judgement;
+        let Judgement { evaluation, prior_only, strangers, other_labels, .. } = &self.judgement;
         let seen = (self.seen_rows > 0).then(|| {
             let rows = counted(self.seen_rows, "row");
             format!("{rows} went unscored, as the training file has the same text.")
         });
         let strangers = strangers.map(|sample| strangers_note(sample, unit(&self.by)));
+        let others = (!other_labels.is_empty()).then(|| {
+            let labels = list(other_labels.iter(), SHOWN_LABELS);
+            format!("True labels that are no candidates count as {NONE}: {labels}")
+        });
         let mut figures = Figures::new(evaluation, unit(&self.by), *prior_only);
-        figures.notes.splice(..0, [self.untaught(), strangers, seen].into_iter().flatten());
+        figures.notes.splice(..0, [self.untaught(), others, strangers, seen].into_iter().flatten());
         figures
     }
 }

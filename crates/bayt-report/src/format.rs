@@ -51,6 +51,11 @@ pub fn percent(share: impl Into<Option<f64>>) -> String {
     }
 }
 
+/// An estimated share, which deserves no decimals.
+pub fn whole_percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
 /// A model's probability as a percentage. One of exactly 1 is only what a float rounds it to.
 pub fn chance(probability: f64) -> String {
     percent(probability.min(1.0 - f64::EPSILON))

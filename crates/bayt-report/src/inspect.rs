@@ -5,15 +5,17 @@ pub(crate) mod editions;
 use bayt_core::{Estimate, LabelSummary, Model, Priors, Summary, TellingWord};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::Report;
-use crate::format::{Figure, bytes, count, counted, decimal, excerpt, percent_of};
+use crate::format::{Figure, bytes, count, counted, decimal, excerpt, percent_of, whole_percent};
 use crate::table::{Table, left, right, styled};
 use crate::terminal::{FOR, PLAIN, Screen, WARNING, bar, fence, list};
+use crate::{Report, others};
 
 const WORD_LENGTH: usize = 30;
 const SHOWN_LABELS: usize = 30;
 /// A text of this many words is called a work.
 const LONG_WORK: u64 = 1000;
+/// Among more authors than this, a stranger seldom gets a confident verdict.
+const FEW_AUTHORS: usize = 12;
 
 /// What a model is made of.
 #[derive(Debug, Clone)]
@@ -75,10 +77,28 @@ impl InspectReport {
         editions::warning(&self.summary.editions)
     }
 
+    /// Says what was left out of the other authors' texts, and how well strangers were told apart.
+    /// There are no lines for a model without others.
+    pub fn others(&self) -> Vec<String> {
+        let lines = |own| others::others_left_out(own).into_iter().chain([others::outlook(own)]);
+        self.summary.others.iter().flat_map(lines).collect()
+    }
+
+    /// Suggests `--others`, if the model has none and seems to be of a few authors' long works.
+    pub fn suggestion(&self) -> Option<&'static str> {
+        let Summary { labels, n_rows, estimate, others, .. } = &self.summary;
+        let row_words = labels.iter().map(|label| label.n_tokens).sum::<u64>() / n_rows.max(&1);
+        let work_words = estimate.as_ref().map_or(0, |estimate| estimate.n_words);
+        let is_long = row_words.max(work_words) >= LONG_WORK;
+        (others.is_none() && labels.len() <= FEW_AUTHORS && is_long).then_some(
+            "This model gives every text to one of these labels. To let it answer \"none of them\", \
+             add texts by other authors with --others.",
+        )
+    }
+
     /// Gives the accuracy to expect, if the model measured it.
     pub fn outlook(&self) -> Option<String> {
-        let percent = |share: f64| format!("{:.0}%", 100.0 * share);
-        let accuracy = percent(self.summary.expected_accuracy?);
+        let accuracy = whole_percent(self.summary.expected_accuracy?);
         let Some(Estimate { interval, baseline, n_words, whole_works, .. }) = self.summary.estimate
         else {
             return Some(format!("Expect about {accuracy} accuracy on new groups or works."));
@@ -95,7 +115,7 @@ impl InspectReport {
             "Expect about {accuracy} accuracy ({low}% to {high}%) for {unit}, measured on about {}. \
              Always giving the commonest label gets {}{no_better}.",
             counted(n_words, "word"),
-            percent(baseline)
+            whole_percent(baseline)
         ))
     }
 }
@@ -116,6 +136,7 @@ impl Report for InspectReport {
         self.caveat().inspect(|caveat| screen.line(WARNING, caveat));
         self.neglect().inspect(|neglect| screen.line(WARNING, neglect));
         self.outlook().inspect(|outlook| screen.line(PLAIN, outlook));
+        self.others().iter().for_each(|line| screen.line(PLAIN, line));
 
         let mut settings = Table::new([left(""), left("")]);
         for (setting, value) in &summary.settings {
@@ -156,6 +177,7 @@ impl Serialize for InspectReport {
         map.serialize_entry("file_bytes", &self.file_bytes)?;
         map.serialize_entry("expected_accuracy", &summary.expected_accuracy)?;
         map.serialize_entry("estimate", &summary.estimate)?;
+        map.serialize_entry("others", &summary.others)?;
         map.serialize_entry("labels_never_given", &summary.labels_never_given)?;
         map.serialize_entry("untested_labels", &summary.untested_labels)?;
         map.serialize_entry("editions", &summary.editions)?;

@@ -27,6 +27,7 @@ mod format;
 mod html;
 mod inspect;
 mod matrix;
+mod others;
 mod sanitize;
 mod table;
 mod terminal;
@@ -46,8 +47,10 @@ pub use explain::ExplainReport;
 pub use format::{counted, unit};
 pub use html::ScanReport;
 pub use inspect::InspectReport;
+pub use others::others_left_out;
 pub use sanitize::sanitize;
 pub use terminal::list;
+pub use verdict::CEILING;
 
 /// A command's result, ready to be shown.
 pub trait Report: serde::Serialize {

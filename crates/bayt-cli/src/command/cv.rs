@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Error, Result, anyhow};
-use bayt_corpus::{Batch, Columns, Need, Origin, Reader, group_key};
+use bayt_core::NONE;
+use bayt_corpus::{Batch, Columns, Labels, Need, Origin, group_key};
 use bayt_eval::{CrossValidator, Example};
-use bayt_report::CvReport;
+use bayt_report::{CvReport, others_left_out};
 
 use crate::{
     groups,
     input::{self, InputArgs},
-    log, results,
+    log, others, results,
     settings::{self, ModelArgs},
     warnings::Warnings,
 };
@@ -50,17 +51,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = args.input.inputs([&args.data].into_iter().chain(&args.model.stop_words))?;
+    let inputs = args.input.inputs([&args.data].into_iter().chain(args.model.files()))?;
     let settings = args.model.settings(&args.input)?;
     let header = ["id", "label", "probability", "truth", "fold"];
     let (table, page) =
         results::create(args.output.as_deref(), &header, args.html.as_deref(), &inputs, args.bom)?;
 
     let (data, group) = (input::name(&args.data), args.by.clone().or(args.model.group.clone()));
-    let batches = read(args, &group)?;
+    let (batches, labels) = read(args, &group)?;
+    let strangers = read_others(args, &group, labels)?;
     let rows = batches.iter().flat_map(|batch| (0..batch.len()).map(move |row| (batch, row)));
     let rows = Vec::from_iter(rows);
-    let origin = |at: usize| rows[at].0.origin(rows[at].1);
+    let origin = |at: usize| match rows.get(at) {
+        Some((batch, row)) => batch.origin(*row),
+        None => strangers[at - rows.len()].origin.clone(),
+    };
     let group_name = |at: usize| group.as_ref().map_or("", |_| rows[at].0.extra(0, rows[at].1));
     let keys = Vec::from_iter((0..rows.len()).map(|at| group_key(group_name(at))));
     let examples = Vec::from_iter(rows.iter().zip(&keys).map(|(&(batch, row), group)| Example {
@@ -69,6 +74,8 @@ pub fn run(args: &Args) -> Result<()> {
         group,
         id: batch.id(row),
     }));
+    let others =
+        Vec::from_iter(strangers.iter().map(|it| (&it.text, &it.author, &it.group).into()));
 
     let (preset, by_group) = (settings.preset, args.by.is_some());
     let validator =
@@ -76,20 +83,25 @@ pub fn run(args: &Args) -> Result<()> {
     let bar = log::progress("Holding out each fold", Some(args.folds as u64));
     let column = group.as_deref().unwrap_or_default();
     let validation = validator
-        .run_with_progress(&examples, || bar.inc(1))
+        .run_with_others(&examples, &others, || bar.inc(1))
         .map_err(|error| locate(error, &data, column, &examples, origin))?;
     drop(bar);
 
+    validation.others.iter().flat_map(others_left_out).for_each(|line| tracing::info!("{line}"));
     let mut warnings = Warnings::default();
     warnings.add(validation.diagnostics, origin);
     warnings.of_priors(&args.by);
     if let Some(mut table) = table {
         table.write_each(&validation.verdicts, |row, verdict| {
-            let example = examples[verdict.row];
-            row.text(if by_group { group_name(verdict.row) } else { example.id });
+            let (id, truth) = match examples.get(verdict.row) {
+                Some(example) if by_group => (group_name(verdict.row), example.label),
+                Some(example) => (example.id, example.label),
+                None => (strangers[verdict.row - examples.len()].id.as_str(), NONE),
+            };
+            row.text(id);
             row.text(verdict.label);
             row.number(verdict.probability);
-            row.text(example.label);
+            row.text(truth);
             row.count(verdict.fold as u64 + 1);
         })?;
         table.commit()?;
@@ -99,13 +111,42 @@ pub fn run(args: &Args) -> Result<()> {
     results::print(&report, args.json, &[&args.output, &args.html])
 }
 
-fn read(args: &Args, group: &Option<String>) -> Result<Vec<Batch>> {
+fn read(args: &Args, group: &Option<String>) -> Result<(Vec<Batch>, Labels)> {
     let mut columns = Columns::training().with_extras(group);
     if args.output.is_some() {
         columns.id = Need::Optional;
     }
-    let mut reader = Reader::open(&args.data, &args.input.options(), &columns)?;
-    Ok(std::iter::from_fn(|| reader.next_batch().transpose()).collect::<Result<_, _>>()?)
+    let all = [std::slice::from_ref(&args.data), &args.model.others].concat();
+    let mut reader = args.input.open_one_of(&all, &args.data, &columns)?;
+    let batches = std::iter::from_fn(|| reader.next_batch().transpose());
+    Ok((batches.collect::<Result<_, _>>()?, reader.labels().clone()))
+}
+
+/// A row of `--others`.
+struct Stranger {
+    text: String,
+    author: String,
+    group: String,
+    /// It begins with the file's name, since the known rows may have the same ids.
+    id: String,
+    origin: Origin,
+}
+
+fn read_others(args: &Args, group: &Option<String>, labels: Labels) -> Result<Vec<Stranger>> {
+    let mut strangers = Vec::new();
+    others::read(&args.model.others, &args.input, group.as_deref(), labels, |other| {
+        let (file, id) = other.id;
+        let id = if args.by.is_none() || other.group.is_empty() { id } else { other.group };
+        strangers.push(Stranger {
+            text: other.text.to_owned(),
+            author: other.author.to_owned(),
+            group: group_key(other.group).into_owned(),
+            id: format!("{file}:{id}"),
+            origin: other.origin,
+        });
+        Ok(())
+    })?;
+    Ok(strangers)
 }
 
 /// Words an error in terms of the file and the flags.
@@ -128,6 +169,7 @@ fn locate(
         Fold { fold, cause } => {
             settings::in_flags(cause).context(format!("{file}: without fold {}", fold + 1))
         }
+        Model(cause) => settings::in_flags(cause).context(file.to_owned()),
         other => anyhow!("{file}: {other}"),
     }
 }

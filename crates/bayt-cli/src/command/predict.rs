@@ -12,7 +12,7 @@ use crate::{
     input::{self, InputArgs},
     model_file,
     results::{Part, Rows},
-    warnings::Warnings,
+    warnings::{Warnings, explain_probabilities},
 };
 
 #[derive(clap::Args)]
@@ -105,7 +105,11 @@ pub fn run(args: &Args) -> Result<()> {
     if args.min_typicality.is_none() {
         warnings.of_strangers(&file, &args.by);
     }
-    table.commit()
+    table.commit()?;
+    if args.proba || args.top.is_some() {
+        explain_probabilities(&model, &args.output, &warnings.diagnostics);
+    }
+    Ok(())
 }
 
 impl Args {

@@ -12,6 +12,7 @@ use crate::{
     input::{self, InputArgs},
     model_file,
     results::{self, Part, Rows},
+    warnings::explain_probabilities,
 };
 
 #[derive(clap::Args)]
@@ -94,5 +95,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     report.warn_of(diagnostics.strangers());
     page.write(|| report.html())?;
-    table.map_or(Ok(()), Rows::commit)
+    table.map_or(Ok(()), Rows::commit)?;
+    output.inspect(|output| explain_probabilities(&model, output, &diagnostics));
+    Ok(())
 }

@@ -9,7 +9,7 @@ use bayt_report::{InspectReport, counted, list};
 
 use crate::{
     input::{self, InputArgs},
-    log, model_file,
+    log, model_file, others,
     settings::{ModelArgs, in_flags},
 };
 
@@ -17,10 +17,11 @@ use crate::{
 #[command(after_help = "Examples:
   bayt train verses.csv -o poets.bayt --group poem
   bayt train novels/ -o authors.bayt
+  bayt train suspect/ --others contemporaries/ -o suspect.bayt
   bayt train reviews.csv -o reviews.bayt --preset classic --word-ngrams 1-2")]
 pub struct Args {
     /// Files or folders of labelled texts, or - for standard input
-    #[arg(required = true)]
+    #[arg(required_unless_present_all = ["others", "shard"])]
     data: Vec<PathBuf>,
     /// Where to write the model
     #[arg(short, long, value_name = "MODEL")]
@@ -37,7 +38,7 @@ pub struct Args {
 const FEW_LABELS: usize = 30;
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = args.input.inputs(args.data.iter().chain(&args.model.stop_words))?;
+    let inputs = args.input.inputs(args.data.iter().chain(args.model.files()))?;
     let settings = args.model.settings(&args.input)?;
     if args.shard {
         // Settings that cannot make a shard are refused before any row is read.
@@ -51,14 +52,18 @@ pub fn run(args: &Args) -> Result<()> {
     let columns =
         if args.shard { any_rows } else { Columns::training() }.with_extras(&args.model.group);
     let (mut labels, mut rows) = (Labels::default(), 0);
+    let all = [&args.data[..], &args.model.others].concat();
     for path in &args.data {
-        let mut reader = args.input.open_one_of(&args.data, path, &columns)?.with_labels(labels);
+        let mut reader = args.input.open_one_of(&all, path, &columns)?.with_labels(labels);
         rows += learn(&mut trainer, &mut reader, args.model.group.is_some())?;
         labels = reader.labels().clone();
     }
 
-    let skipped = trainer.skipped();
-    let files = || args.data.iter().map(|path| input::name(path)).collect::<Vec<_>>().join(", ");
+    let (skipped, group) = (trainer.skipped(), args.model.group.as_deref());
+    let other_rows = others::read(&args.model.others, &args.input, group, labels, |other| {
+        trainer.add_other(other.text, other.author, &group_key(other.group)).context(other.origin)
+    })?;
+    let files = || all.iter().map(|path| input::name(path)).collect::<Vec<_>>().join(", ");
     let spinner = log::progress("Building the model", None);
     let model = if args.shard {
         output.put(trainer.into_counts().with_context(files)?.as_bytes())?;
@@ -80,7 +85,12 @@ pub fn run(args: &Args) -> Result<()> {
         0 => String::new(),
         _ => format!(", and skipped {}", counted(skipped, "empty text")),
     };
-    tracing::info!("Learned {made} from {}{skipped_note}.", counted(rows - skipped, "row"));
+    let others_note = match other_rows {
+        0 => String::new(),
+        _ => format!(" and {} of others", counted(other_rows, "row")),
+    };
+    let rows = counted(rows - skipped, "row");
+    tracing::info!("Learned {made} from {rows}{others_note}{skipped_note}.");
     model.inspect(describe);
     Ok(())
 }
@@ -97,7 +107,11 @@ pub fn describe(model: &Model) {
         report.caveat().inspect(|caveat| tracing::warn!("{caveat}"));
         report.neglect().inspect(|neglect| tracing::warn!("{neglect}"));
         let too_few = "Too few texts or works could be held out to say what accuracy to expect.";
-        tracing::info!("{}", report.outlook().as_deref().unwrap_or(too_few));
+        // One suspect has no accuracy to expect, apart from that against the others.
+        let too_few = (!model.has_others()).then_some(too_few);
+        report.suggestion().inspect(|suggestion| tracing::info!("{suggestion}"));
+        report.outlook().as_deref().or(too_few).inspect(|outlook| tracing::info!("{outlook}"));
+        report.others().iter().for_each(|line| tracing::info!("{line}"));
     }
 }
 

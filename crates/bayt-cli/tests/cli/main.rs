@@ -5,6 +5,7 @@ mod clustering;
 mod editions;
 mod files;
 mod judging;
+mod others;
 mod outputs;
 mod predicting;
 mod real;

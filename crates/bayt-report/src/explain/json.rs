@@ -12,6 +12,9 @@ impl Serialize for ExplainReport<'_> {
         map.serialize_entry("known", &self.known)?;
         map.serialize_entry("typicality", &self.typicality)?;
         map.serialize_entry("stranger", &self.is_stranger())?;
+        map.serialize_entry("at_ceiling", &self.at_ceiling)?;
+        map.serialize_entry("log_likelihood_ratio", &self.log_likelihood_ratio)?;
+        map.serialize_entry("nearest_other", &self.nearest_other)?;
         map.serialize_entry("labels", &self.labels)?;
         map.serialize_entry("words", &self.strongest())?;
         map.serialize_entry("typography", &self.strongest_patterns())?;

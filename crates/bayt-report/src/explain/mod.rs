@@ -6,13 +6,13 @@ mod totals;
 
 use std::ops::Range;
 
-use bayt_core::Model;
+use bayt_core::{Model, NONE};
 use bayt_eval::UNUSUAL;
 use serde::Serialize;
 
 use crate::format::{decimal, percent};
 use crate::terminal::{fence, list};
-use crate::verdict::sureness;
+use crate::verdict::{CEILING, ratio, sureness};
 pub(crate) use totals::Total;
 use totals::Totals;
 
@@ -36,6 +36,10 @@ pub struct ExplainReport<'a> {
     /// Whether the model knew any feature of the text. If not, the verdict is only the prior.
     pub(crate) known: bool,
     pub(crate) typicality: Option<f64>,
+    at_ceiling: bool,
+    /// The best candidate's against the other authors, if the model has any.
+    log_likelihood_ratio: Option<f64>,
+    nearest_other: Option<String>,
     /// The leading labels, the best first.
     pub(crate) labels: Vec<LabelScore<'a>>,
     /// The rival's place among them.
@@ -124,6 +128,9 @@ impl<'a> ExplainReport<'a> {
             text,
             known: !prediction.is_prior(),
             typicality: prediction.typicality(),
+            at_ceiling: prediction.is_at_ceiling(),
+            log_likelihood_ratio: prediction.log_likelihood_ratio(),
+            nearest_other: prediction.nearest_other().map(str::to_owned),
             labels: shown.iter().map(standing).collect(),
             rival: place,
             words,
@@ -175,8 +182,14 @@ impl<'a> ExplainReport<'a> {
         self.is_below(STRANGER)
     }
 
+    fn is_by_none(&self) -> bool {
+        self.model.has_others() && self.verdict().label == NONE
+    }
+
     fn is_below(&self, level: f64) -> bool {
-        self.n_words > 0 && self.typicality.is_some_and(|typicality| typicality < level)
+        self.n_words > 0
+            && !self.is_by_none()
+            && self.typicality.is_some_and(|typicality| typicality < level)
     }
 
     pub(crate) fn is_long(&self) -> bool {
@@ -197,14 +210,41 @@ impl<'a> ExplainReport<'a> {
             format!("None of these: the text is unlike even the nearest label, {label}")
         } else if self.is_below(UNUSUAL) {
             format!("Perhaps none of these: the text is unusual for the nearest label, {label}")
+        } else if self.is_by_none() {
+            format!("Verdict: {label}, someone who is no candidate ({sure})")
         } else {
             format!("Verdict: {label} ({sure})")
         }
     }
 
-    /// What the typicality means, where there is one.
-    pub(crate) fn typicality_note(&self) -> Option<String> {
-        let typicality = self.typicality.filter(|_| self.known)?;
+    /// The sentences that go with the headline.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let nearest = self.nearest_other.as_deref().map(fence);
+        let remarks = [
+            self.ratio_note(),
+            nearest.map(|author| format!("The nearest of the other authors is {author}.")),
+            self.typicality_note(),
+            self.at_ceiling.then(|| CEILING.to_owned()),
+        ];
+        remarks.into_iter().flatten().filter(|_| self.known).collect()
+    }
+
+    fn ratio_note(&self) -> Option<String> {
+        let log_ratio = self.log_likelihood_ratio?;
+        let best = fence(self.labels.iter().find(|standing| standing.label != NONE)?.label);
+        let (times, other) = (ratio(log_ratio), "someone else");
+        let (odds, likelier, rival) = match log_ratio >= 0.0 {
+            true => (format!("{times} to 1"), best.as_str(), other),
+            false => (format!("1 to {times}"), other, best.as_str()),
+        };
+        Some(format!(
+            "Likelihood ratio {odds}: the text is {times} times as likely from {likelier} as from \
+             {rival}."
+        ))
+    }
+
+    fn typicality_note(&self) -> Option<String> {
+        let typicality = self.typicality.filter(|_| !self.is_by_none())?;
         let share = percent(typicality);
         Some(format!(
             "Typicality {}: {share} of true texts of this length look stranger.",
@@ -218,6 +258,8 @@ impl<'a> ExplainReport<'a> {
             Some("The model knows nothing in this text: this is only the prior.")
         } else if self.verdict().score == f64::NEG_INFINITY {
             Some("Every label is impossible, so this is a tie. Try smoothing.")
+        } else if self.is_below(UNUSUAL) && self.model.has_others() {
+            Some("The probabilities assume a candidate, or someone like the model's other authors.")
         } else if self.is_below(UNUSUAL) {
             Some("The probabilities assume that one of the model's labels is right.")
         } else {

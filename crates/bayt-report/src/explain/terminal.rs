@@ -14,7 +14,7 @@ impl Report for ExplainReport<'_> {
     fn text(&self) -> String {
         let mut screen = Screen::default();
         screen.heading(&self.headline());
-        self.typicality_note().inspect(|note| screen.line(PLAIN, note));
+        self.remarks().iter().for_each(|remark| screen.line(PLAIN, remark));
         self.warning().inspect(|warning| screen.line(WARNING, warning));
         let labels = |screen: &mut Screen| screen.section("Leading labels", &self.label_table());
         let words = |screen: &mut Screen| {

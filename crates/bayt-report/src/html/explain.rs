@@ -29,7 +29,7 @@ impl ExplainReport<'_> {
         };
         let body = html! {
             p.summary { (sanitize(&self.headline())) }
-            @if let Some(note) = self.typicality_note() { p { (sanitize(&note)) } }
+            @for remark in self.remarks() { p { (sanitize(&remark)) } }
             (notes(&Vec::from_iter(self.warning().map(str::to_owned))))
             @match (self.known, self.n_words > FIRST_SCREEN) {
                 (false, _) => { (text) (labels) }
@@ -43,7 +43,7 @@ impl ExplainReport<'_> {
     /// The verdict and the coloured text, as markup to put in another page, such as a notebook.
     /// It needs no style sheet, and follows that page's colours.
     pub fn html_fragment(&self) -> String {
-        let remarks = self.typicality_note().into_iter().chain(self.warning().map(str::to_owned));
+        let remarks = self.remarks().into_iter().chain(self.warning().map(str::to_owned));
         let body = html! {
             @if self.known && self.is_long() { (self.chart().inline()) }
             (self.coloured_text(FRAGMENT_TEXT))

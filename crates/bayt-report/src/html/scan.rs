@@ -9,7 +9,7 @@ use super::passage::{lines, passage, tint};
 use super::{data, fragment, notes, page};
 use crate::format::{count, counted};
 use crate::strangers_note;
-use crate::verdict::sureness;
+use crate::verdict::{CEILING, sureness};
 
 /// The most texts on one page, and the bytes of text after which no more are added.
 const MAX_TEXTS: usize = 100;
@@ -45,6 +45,7 @@ pub struct ScanReport<'m> {
     texts: Vec<Scanned>,
     left_out: u64,
     strangers: Option<Strangers>,
+    at_ceiling: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -59,7 +60,7 @@ impl<'m> ScanReport<'m> {
     /// Starts on the scans of one model.
     pub fn new(model: &'m Model) -> Self {
         let labels = model.labels().collect();
-        Self { model, labels, texts: Vec::new(), left_out: 0, strangers: None }
+        Self { model, labels, texts: Vec::new(), left_out: 0, strangers: None, at_ceiling: false }
     }
 
     /// Warns of these strangers among the texts' passages, if there are any.
@@ -75,6 +76,9 @@ impl<'m> ScanReport<'m> {
             self.left_out += 1;
             return;
         }
+        let surest = scan.stretches.iter().max_by(|a, b| a.probability.total_cmp(&b.probability));
+        self.at_ceiling = self.at_ceiling
+            || surest.is_some_and(|it| self.model.predict(&text[it.bytes.clone()]).is_at_ceiling());
         let (colours, parts) = (self.colours(scan), scan.stretches.len() as u64);
         let stretches = html! {
             @for stretch in &scan.stretches { (self.stretch(text, stretch, colours[stretch.label])) }
@@ -119,7 +123,8 @@ impl<'m> ScanReport<'m> {
     fn notes(&self) -> Vec<String> {
         let note = || format!("There is no room here for {}.", counted(self.left_out, "more text"));
         let strangers = self.strangers.map(|sample| strangers_note(sample, "passage"));
-        Vec::from_iter([strangers, (self.left_out > 0).then(note)].into_iter().flatten())
+        let ceiling = self.at_ceiling.then(|| CEILING.to_owned());
+        Vec::from_iter([strangers, ceiling, (self.left_out > 0).then(note)].into_iter().flatten())
     }
 
     /// Each label's colour. Of too many labels, only those that win a stretch get one.

@@ -38,7 +38,7 @@ pub fn evaluate(labels: &[&str]) -> EvaluateReport {
 /// Six rows of `name`, and three rare ones of which the last looks like those.
 pub fn cv(name: &str, folds: usize) -> CvReport<'_> {
     let common = ["a a1", "a a2", "a a3", "a a4", "a a5", "a a6"].map(|text| (text, name));
-    let rows = common.into_iter().chain([("b c", "rare"), ("b e a", "rare"), ("a d", "rare")]);
+    let rows = common.into_iter().chain([("b c e", "rare"), ("b c a f", "rare"), ("a d", "rare")]);
     let validator = CrossValidator::new(Settings::classic()).folds(folds);
     CvReport {
         data: name.into(),
