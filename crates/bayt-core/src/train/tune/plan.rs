@@ -199,8 +199,9 @@ impl Plan {
             n_probed: (MAX_PROBED_SUMS / n_labels).max(MIN_PROBED).min(enough(1_500_000)) / n_folds
                 + 1,
             stack_untested: n_tested < ENOUGH_LABELS,
-            measure_growth: (2..MAX_FOLDS)
-                .contains(&median(n_works.into_iter().filter(|&n| n > 1).collect())),
+            measure_growth: n_passages >= 2 * works.len()
+                && (2..MAX_FOLDS)
+                    .contains(&median(n_works.into_iter().filter(|&n| n > 1).collect())),
             many_small_works: if prose { 0.0 } else { many.clamp(0.0, 1.0) },
         }
     }

@@ -9,7 +9,6 @@ use crate::format::Body;
 use crate::format::table::Layout;
 use crate::parallel;
 use crate::predict::LinearModel;
-use crate::text::Document;
 use crate::train::count::Tally;
 
 /// A learner for each fold, and the stack that suits them best.
@@ -57,12 +56,9 @@ impl<'a> Rounds<'a> {
         for (number, (fold, learner)) in self.folds.iter().enumerate() {
             let mut own = self.probe(learner, fold)?;
             if number == 0 && self.plan.measure_growth {
-                let (sample, mut document) = (self.lesson.sample, Document::default());
-                let halves = Vec::from_iter(
-                    fold.kept().iter().map(|work| sample.half(work.passages, &mut document)),
-                );
-                let half = Vec::from_iter(halves.iter().map(|passages| Work { passages }));
-                let half = Learner::fit(self.lesson, &half, Tally::default())?;
+                let half =
+                    fold.kept().into_iter().map(|own| own.first(own.passages.len().div_ceil(2)));
+                let half = Learner::fit(self.lesson, &Vec::from_iter(half), Tally::default())?;
                 growth = Growth::new(&self.probe(&half, fold)?, &own, self.lesson.n_labels());
             }
             // They become as familiar as they would be to the learner of all the works.

@@ -106,15 +106,6 @@ impl Sample {
         }
     }
 
-    /// Half of a work: half of its passages, or of its only one.
-    pub fn half(&self, work: &[Passage], document: &mut Document) -> Vec<Passage> {
-        let [only] = work else { return work[..work.len().div_ceil(2)].to_vec() };
-        let mut pieces = Vec::new();
-        self.cut(only, usize::from(only.n_words).div_ceil(2).max(1), document, &mut pieces);
-        pieces.truncate(1);
-        pieces
-    }
-
     /// Adds the pieces of a passage, of at most `limit` words each, to `pieces`.
     pub(super) fn cut(
         &self,
