@@ -1,12 +1,12 @@
 //! The score of [`NONE`](crate::NONE), from the sums of authors that the model does not show.
 //!
 //! ```text
-//! lead        = (sum(best candidate) − mean of the sums of the nearest others) / n
+//! lead        = (sum(best candidate) − mean of the sums of its nearest rivals) / n
 //! ln LR       = slope(n) · lead + intercept(n)
 //! score(none) = base(none) + scale · sum(best candidate) − ln LR
 //! ```
 //!
-//! Once the best candidate and the nearest others are chosen, that is linear in the sums. So an
+//! Once the best candidate and its nearest rivals are chosen, that is linear in the sums. So an
 //! explanation can share it among the words like any other score.
 
 use super::curve::between;
@@ -23,20 +23,17 @@ pub(crate) struct Verifier {
     pub pools: Vec<Boundary>,
 }
 
-/// A candidate, against the other authors who fit a text best.
-#[derive(Clone, Copy, Debug)]
+/// A candidate, against the rivals who fit a text best.
+#[derive(Clone, Debug)]
 pub(crate) struct Contest {
     candidate: usize,
-    /// Nearest first.
-    nearest: [usize; NEAREST],
-    n_nearest: usize,
+    /// The nearest sixth of its rivals. One alone would be too much a matter of luck, and the rest
+    /// may differ from the text in more than their author.
+    nearest: Vec<usize>,
 }
 
-/// One alone would be too much a matter of luck.
-const NEAREST: usize = 3;
-
 /// A contest, and what its lead is worth.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ratio {
     contest: Contest,
     /// For the lead in the sums, not yet over the number of features.
@@ -48,20 +45,18 @@ pub(crate) struct Ratio {
 
 impl Contest {
     pub fn new(weights: &[f64], n_candidates: usize, candidate: usize) -> Self {
-        let n_nearest = ((weights.len() - n_candidates) / 3).clamp(1, NEAREST);
-        let mut nearest = [candidate; NEAREST];
-        for place in 0..n_nearest {
-            let rest = (n_candidates..weights.len())
-                .filter(|own| *own != candidate && !nearest.contains(own));
-            nearest[place] =
-                rest.rev().max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(candidate);
-        }
-        Self { candidate, nearest, n_nearest }
+        // The other candidates are rivals too, unless they would outnumber the others' one label.
+        let first = if weights.len() > n_candidates + 1 { 0 } else { n_candidates };
+        let mut nearest =
+            Vec::from_iter((first..weights.len()).filter(|&rival| rival != candidate));
+        nearest.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        nearest.truncate((nearest.len() / 6).max(3));
+        Self { candidate, nearest }
     }
 
     pub fn lead(&self, weights: &[f64]) -> f64 {
-        let others = self.nearest[..self.n_nearest].iter().map(|&other| weights[other]);
-        weights[self.candidate] - others.sum::<f64>() / self.n_nearest as f64
+        let others = self.nearest.iter().map(|&other| weights[other]);
+        weights[self.candidate] - others.sum::<f64>() / self.nearest.len() as f64
     }
 }
 
@@ -92,10 +87,5 @@ impl Verifier {
         evidence.extend(sums.weights.iter().map(|sum| scale * sum));
         self.project(ratio, scale, evidence);
         evidence[self.place] -= ratio.map_or(0.0, |ratio| ratio.intercept);
-    }
-
-    /// The place of the nearest among the others.
-    pub(super) fn nearest(&self, ratio: &Ratio) -> usize {
-        ratio.contest.nearest[0] - self.n_candidates
     }
 }

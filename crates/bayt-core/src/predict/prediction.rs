@@ -78,15 +78,16 @@ impl<'m> Prediction<'m> {
     /// than from a stranger. `None` unless the model [has others](Model::has_others) and knows
     /// something in the text.
     pub fn log_likelihood_ratio(&self) -> Option<f64> {
-        self.answer.ratio.map(|ratio| ratio.log * self.answer.damping)
+        self.answer.ratio.as_ref().map(|ratio| ratio.log * self.answer.damping)
     }
 
     /// The other author who fits the text best, if the model knows the others apart and by name.
     pub fn nearest_other(&self) -> Option<&'m str> {
         let Content::Tuned(tuned) = &self.model.file.header.content else { return None };
-        let nearest =
-            self.model.classifier().verifier.as_ref()?.nearest(self.answer.ratio.as_ref()?);
-        Some(tuned.others.as_ref()?.names[nearest].as_str()).filter(|name| !name.is_empty())
+        let names = &tuned.others.as_ref().filter(|_| !self.is_prior())?.names;
+        let sums = &self.answer.sums.weights;
+        Some(names[best(&sums[sums.len() - names.len()..])].as_str())
+            .filter(|name| !name.is_empty())
     }
 
     /// Whether the evidence alone would make it surer than so few training works can vouch for, so

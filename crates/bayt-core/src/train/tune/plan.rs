@@ -172,11 +172,12 @@ impl Plan {
         recipes
             .iter_mut()
             .for_each(|own| families::add_evidence(&mut own.families, settings.evidence));
+        // Other authors make it a question of authors.
         // A trial needs whole works to hold out, and room for many: in slices of books the names
         // are too rare to mislead. And the overflow was counted in the first recipe's families.
         let is_books =
             median(works.iter().map(|work| work.passages.len()).collect()) > BOOK_PASSAGES;
-        if 2 * n_tested < n_labels || is_books || use_overflow {
+        if has_others || 2 * n_tested < n_labels || is_books || use_overflow {
             recipes.truncate(1);
         }
         let n_families = recipes.iter().map(|recipe| recipe.families.len()).max().unwrap_or(0);

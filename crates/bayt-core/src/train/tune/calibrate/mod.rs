@@ -16,6 +16,7 @@ use probes::Kind;
 pub(super) use probes::{PROBED_PER_WORK, Probe, probe};
 pub(super) use transfer::{Growth, scale_unknown};
 
+use super::sample::MAX_FOLDS;
 use crate::format::v3::{Estimate, Knot, OthersReport, Traits};
 use crate::predict::{Curve, Verifier, best};
 
@@ -58,7 +59,8 @@ impl Calibration {
         probes.retain(|probe| !probe.is_stranger);
         rows.retain(|own| own.label < n_candidates && matches!(own.kind, Kind::Row { .. }));
         let offsets = typicality::offsets(&probes, labels.untested);
-        let (texts, pools) = scale::curves(&probes, &offsets, shrinkage);
+        let (texts, pools) =
+            scale::curves(&probes, &offsets, shrinkage, labels.n_parts >= MAX_FOLDS);
 
         let (priors, text_biases) = (priors::of_works(labels), priors::text_biases(labels));
         let (curve, mut scores) = (Curve::new(&texts), Vec::new());

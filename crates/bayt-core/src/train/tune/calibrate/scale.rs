@@ -19,8 +19,10 @@ pub(super) fn curves(
     probes: &[Probe],
     offsets: &[Traits],
     shrinkage: f64,
+    is_like_folds: bool,
 ) -> (Vec<Knot>, Vec<Knot>) {
-    let saturation = saturation(probes);
+    // A model that has read much more than its folds has wider spreads, which are no oddity.
+    let saturation = if is_like_folds { saturation(probes) } else { 0.0 };
     let (mut texts, mut pools) = parallel::join(
         || curve(probes, Kind::is_joined, saturation, offsets),
         || curve(probes, Kind::is_pooled, saturation, offsets),

@@ -15,6 +15,12 @@ use crate::predict::{Contest, Verifier};
 /// stands in as a candidate too. Together they count for this many works.
 const STAND_IN_WORKS: f64 = 10.0;
 
+/// A few known works are often of one genre or subject, and a disputed one of another. So this share
+/// of a candidate's works is taken to lie halfway to the strangers, until there are works enough to
+/// show the author's range.
+const FAR_WORKS: f64 = 0.5;
+const WORKS_FOR_A_RANGE: f64 = 20.0;
+
 /// A lead, and what it counts for.
 type Lead = (f64, f64);
 
@@ -57,8 +63,16 @@ fn boundary(bin: &[Weighted], n_candidates: usize) -> Option<Boundary> {
     let theirs = strangers.iter().flat_map(|&(probe, weight)| {
         (0..n_candidates).map(move |label| (lead(probe, label), weight / n_candidates as f64))
     });
+    let theirs = Vec::from_iter(theirs);
+    let level = theirs.iter().map(|own| own.0 * own.1).sum::<f64>()
+        / theirs.iter().map(|own| own.1).sum::<f64>();
+    let far =
+        FAR_WORKS / (1.0 + (n_works(&known) / n_candidates as f64 / WORKS_FOR_A_RANGE).powi(2));
+    let own = own.flat_map(|(lead, weight)| {
+        [(lead, weight * (1.0 - far)), ((lead + level) / 2.0, weight * far)]
+    });
     let sides = [
-        (Vec::from_iter(theirs), n_works(&strangers)),
+        (theirs, n_works(&strangers)),
         (Vec::from_iter(own), n_works(&known) + n_works(&stand_ins)),
     ];
     let (slope, intercept) = sides.iter().all(|side| side.1 > 0.0).then(|| logistic(&sides))?;
