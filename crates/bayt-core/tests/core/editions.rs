@@ -47,7 +47,13 @@ fn tags(text: &str) -> String {
     Vec::from_iter(text.split(' ')).chunks(40).map(|own| own.join(" ") + "</p><p>").collect()
 }
 
-/// The same words in the Greek or another alphabet.
+/// A few quotation marks, saved as UTF-8 and read as Latin-1.
+fn misread(text: &str) -> String {
+    let words = Vec::from_iter(text.split(' '));
+    words.chunks(50).map(|own| own.join(" ") + " â\u{80}\u{9c}").collect()
+}
+
+/// The same words in another alphabet.
 fn in_script(first: char, text: &str) -> String {
     let letter = |c: char| char::from_u32(u32::from(first) + (u32::from(c) - u32::from('a')));
     text.chars().map(|c| if c.is_ascii_lowercase() { letter(c).unwrap() } else { c }).collect()
@@ -55,9 +61,11 @@ fn in_script(first: char, text: &str) -> String {
 
 #[test]
 fn a_trait_that_one_author_shares_with_the_questioned_texts_wins_nothing() {
-    for change in [old_spelling as Change, macrons, line_numbers, tags] {
+    for change in [old_spelling as Change, macrons, line_numbers, tags, misread] {
         let model = train(&Settings::auto(), &changed(&books(AUTHORS, 2), &["a1"], change));
         assert_eq!(named(&model), [["a1"]]);
+        let own = model.predict(&change(&text(1, 900, 5000)));
+        assert!(own.label() == "a1" && own.probability() < 0.96, "{own:?}");
         for test in [questioned(AUTHORS, change), questioned(AUTHORS, str::to_owned)] {
             assert!(n_right(&model, &test) >= 85, "{}", change("vasa kosa"));
         }

@@ -90,6 +90,7 @@ pub(super) fn tune(
         n_rows,
         n_works,
         untested: &deal.untested,
+        other_edition: editions.numbers(n_labels).iter().map(|&number| number > 0).collect(),
         n_parts: plan.n_parts,
         many_small_works: plan.many_small_works,
     };

@@ -16,6 +16,8 @@ pub(crate) struct Labels<'a> {
     pub n_works: &'a [f64],
     /// Whether only parts of its one work could be held out.
     pub untested: &'a [bool],
+    /// Whether it is of another edition than most, and so was only tested on works of that edition.
+    pub other_edition: Vec<bool>,
     /// A fold holds out one work in so many.
     pub n_parts: usize,
     /// From 0 to 1: how far the rows are short ones, from so many works that their number and

@@ -91,15 +91,18 @@ impl Calibration {
 
 /// No amount of text shows that what marks a label's only work marks its author, so such a label
 /// stays at about 0.95, which is how often such verdicts on novels are right.
+/// So does a label of another edition, since whatever is left of its traits marks all its works.
 /// Nor can a few dozen held-out works vouch for odds of a million to one.
 fn ceilings(labels: &Labels) -> Vec<f64> {
     const UNTESTED: f64 = 3.0;
     const FEW_WORKS: f64 = 2000.0;
     let n_works: f64 = labels.n_works.iter().sum();
     let tested = (10.0 * n_works).ln().max(UNTESTED);
-    if n_works >= FEW_WORKS && !labels.untested[..labels.n_rows.len()].contains(&true) {
+    let doubts = labels.untested.iter().zip(&labels.other_edition).take(labels.n_rows.len());
+    let doubts = Vec::from_iter(doubts.map(|(untested, other_edition)| untested | other_edition));
+    if n_works >= FEW_WORKS && !doubts.contains(&true) {
         return Vec::new();
     }
-    let ceiling = |&untested: &bool| if untested { UNTESTED } else { tested };
-    labels.with_none(labels.untested.iter().map(ceiling), tested)
+    let ceiling = |&doubted: &bool| if doubted { UNTESTED } else { tested };
+    labels.with_none(doubts.iter().map(ceiling), tested)
 }

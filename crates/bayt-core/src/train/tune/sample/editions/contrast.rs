@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::vocabulary::Vocabulary;
 use crate::format::v3::Trait;
@@ -145,16 +146,26 @@ impl<'a> Pair<'a> {
         Self { own, other, once, words }
     }
 
+    /// Its own marks and numbers, and its stray letters, as a wrong encoding leaves in place of marks.
     fn marks(&self) -> impl Iterator<Item = Sign<'a>> {
-        let is_trait = |&&(word, rate): &&(&[char], f64)| {
-            let n_passages = self.own.words[word].n_passages;
-            !word.iter().any(|c| c.is_alphabetic())
-                && rate >= MARK_RATIO * self.other.rate(word)
-                && f64::from(n_passages) >= MARK_SPREAD * f64::from(self.own.n_passages)
-        };
-        let sign =
-            |&(word, share)| Sign { word, counterpart: &[], share, weight: share / ENOUGH_MARKS };
-        self.words.iter().filter(is_trait).map(sign)
+        self.words.iter().filter_map(|&(word, share)| {
+            let spread =
+                f64::from(self.own.words[word].n_passages) / f64::from(self.own.n_passages);
+            let (theirs, enough) = match word {
+                _ if spread < MARK_SPREAD => return None,
+                _ if !word.iter().any(|c| c.is_alphabetic()) => {
+                    (self.other.rate(word), ENOUGH_MARKS)
+                }
+                [letter, accents @ ..]
+                    if letter.is_lowercase() && accents.iter().all(|&c| is_combining_mark(c)) =>
+                {
+                    (self.other.rate_within(word), ENOUGH_SPELLINGS)
+                }
+                _ => return None,
+            };
+            let sign = Sign { word, counterpart: &[], share, weight: share / enough };
+            (share >= MARK_RATIO * theirs).then_some(sign)
+        })
     }
 
     /// For each edit, its own words that so become words of the other, which it uses less. Each

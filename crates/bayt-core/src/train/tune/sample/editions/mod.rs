@@ -58,16 +58,22 @@ impl Editions {
         Self(sets.iter().skip(1).map(edition).collect())
     }
 
+    /// The number of each label's edition, where the main one is 0.
+    pub fn numbers(&self, n_labels: usize) -> Vec<usize> {
+        let mut numbers = vec![0; n_labels];
+        for (number, edition) in (1..).zip(&self.0) {
+            edition.labels.iter().for_each(|&label| numbers[label] = number);
+        }
+        numbers
+    }
+
     /// Drops the features that are not seen to be common to all the editions. Rare ones all go: most
     /// of an edition's traits are rare words, and nothing tells them from the rest.
     pub fn set_aside(&self, tally: &mut Tally, n_labels: usize) {
         if self.0.is_empty() {
             return;
         }
-        let mut numbers = vec![0; n_labels];
-        for (number, edition) in (1..).zip(&self.0) {
-            edition.labels.iter().for_each(|&label| numbers[label] = number);
-        }
+        let numbers = self.numbers(n_labels);
         let (tokens, mut shares) = (tally.tokens(n_labels, |_| true), [0.0; MAX_EDITIONS]);
         let all = tokens.iter().sum::<u64>() as f64;
         numbers.iter().zip(&tokens).for_each(|(&number, &own)| shares[number] += own as f64 / all);

@@ -55,6 +55,13 @@ impl Vocabulary {
         self.words.get(word).map_or(0.0, |usage| self.share(usage))
     }
 
+    /// The share of its words that have these letters in them.
+    pub fn rate_within(&self, letters: &[char]) -> f64 {
+        let has_them = |word: &[char]| word.windows(letters.len()).any(|run| run == letters);
+        let found = self.words.iter().filter(|(word, _)| has_them(word));
+        f64::from(found.map(|(_, usage)| usage.count).sum::<u32>()) / f64::from(self.n_words)
+    }
+
     pub fn share(&self, usage: &Usage) -> f64 {
         f64::from(usage.count) / f64::from(self.n_words)
     }
