@@ -84,7 +84,8 @@ impl<'a> Lab<'a> {
 
     /// Lays out a corpus, unless an earlier run did.
     pub fn prepare(&self, set: &str) -> Result<()> {
-        let (sh, script) = (self.project.shell()?, self.project.script("prepare.py"));
+        let script = if set.starts_with("editions-") { "editions.py" } else { "prepare.py" };
+        let (sh, script) = (self.project.shell()?, self.project.script(script));
         let (corpora, dir) = (&self.corpora, self.dir.join(set));
         if !dir.exists() {
             cmd!(sh, "python3 {script} {corpora} {dir}").run()?;

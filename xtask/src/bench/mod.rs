@@ -7,6 +7,7 @@ mod authorship;
 mod clustering;
 mod controls;
 mod cost;
+mod editions;
 mod lab;
 mod others;
 mod scale;
@@ -67,6 +68,8 @@ enum Section {
     Novels,
     /// Texts by none of the authors, turned away by their typicality
     Strangers,
+    /// Authors whose works share an edition with the questioned texts
+    Editions,
     /// Models trained with --others, beside Cosine Delta and the impostors method
     Others,
     /// Corpora with copies, stray rows and the like, beside the same without
@@ -92,6 +95,7 @@ pub fn run(project: &Project, args: Args) -> Result<()> {
                 Section::Scan => authorship::scan(&mut lab),
                 Section::Accuracy => accuracy::short_texts(&mut lab),
                 Section::Novels => accuracy::long_texts(&mut lab),
+                Section::Editions => editions::editions(&mut lab),
                 Section::Strangers => authorship::strangers(&mut lab),
                 Section::Others => others::others(&mut lab),
                 Section::Controls => controls::controls(&lab),
