@@ -286,6 +286,13 @@ impl Settings {
         Reading::new(normalizer, self.evidence, &self.stop_words)
     }
 
+    /// Fails if the rows gave no feature, and these settings left words or marks out of them.
+    pub(crate) fn check_not_all_left_out(&self, has_any: bool) -> Result<()> {
+        let problem = "leaves no feature in any text";
+        require(has_any || self.stop_words.is_empty(), "stop_words", problem)?;
+        require(has_any || self.evidence != Evidence::Words, "evidence", problem)
+    }
+
     /// Says how `other` differs from these.
     pub(crate) fn difference(&self, other: &Self) -> String {
         let only = |of: &Self, not: &Self| {

@@ -78,10 +78,8 @@ pub(super) fn seal(
 
 /// Fails, naming the cause, if the rows gave a model no feature at all.
 pub(super) fn check_features(file: &File, settings: &Settings) -> Result<()> {
-    let (name, problem) = match (&settings.word_ngrams, &settings.char_ngrams) {
-        _ if !settings.stop_words.is_empty() => ("stop_words", "leaves no feature in any text"),
-        (_, Some(_)) => ("char_ngrams", "leaves no feature: no text is that long"),
-        _ => ("word_ngrams", "leaves no feature: no text is that long"),
-    };
-    require(file.header.n_features > 0, name, problem)
+    let has_any = file.header.n_features > 0;
+    settings.check_not_all_left_out(has_any)?;
+    let name = if settings.char_ngrams.is_some() { "char_ngrams" } else { "word_ngrams" };
+    require(has_any, name, "leaves no feature: no text is that long")
 }

@@ -235,6 +235,7 @@ impl Trainer {
             }
             Gathered::Tuned(mut shard) => {
                 let (sample, overflow) = shard.finish(&new)?;
+                settings.check_not_all_left_out(sample.size() > 0)?;
                 tune::tune(&settings, labels, sample, overflow, &stop)
             }
         }

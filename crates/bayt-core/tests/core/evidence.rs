@@ -106,3 +106,18 @@ fn shards_keep_what_counts_and_must_agree_on_it() {
         assert!(merged.finish().unwrap().as_bytes() == train(settings, spaced).as_bytes());
     }
 }
+
+#[test]
+fn leaving_everything_out_is_an_error_that_names_the_setting() {
+    for preset in presets() {
+        let cases = [
+            (preset.clone().stop_words(["!", "?"]), "stop_words"),
+            (preset.evidence(Evidence::Words), "evidence"),
+        ];
+        for (settings, name) in cases {
+            let mut trainer = Trainer::new(settings).unwrap();
+            trainer.extend([("!", "a"), ("?", "b")]).unwrap();
+            assert!(trainer.finish().unwrap_err().to_string().contains(name));
+        }
+    }
+}
