@@ -44,7 +44,7 @@ struct Guess {
 }
 
 pub fn others(lab: &mut Lab) -> Result<()> {
-    [plays, ghazals, fanfic, one_suspect].into_iter().try_for_each(|table| table(lab))
+    [plays, ghazals, fanfic, one_suspect, shipped].into_iter().try_for_each(|table| table(lab))
 }
 
 fn one_suspect(lab: &mut Lab) -> Result<()> {
@@ -86,7 +86,11 @@ fn ghazals(lab: &mut Lab) -> Result<()> {
         table.row(method, shares(&answers));
     }
     print!("\n### Ghazals given `{NONE}`\n\n{table}");
+    Ok(())
+}
 
+fn shipped(lab: &mut Lab) -> Result<()> {
+    lab.prepare("ghazals")?;
     let (model, mut table) = (lab.project.root.join(SHIPPED), Table::new(["", "Given `(none)`"]));
     let reference = corpora().context("BAYT_DATA is not set")?.join("hafez-saadi/evaluate.csv");
     for (name, data, by) in [
