@@ -28,7 +28,10 @@ impl From<bayt_core::Error> for Exception {
             }
             bayt_core::Error::Setting(setting) => setting.into(),
             // scikit-learn's wording, which its tools look for.
-            bayt_core::Error::OneLabel(_) => Self::value(format!("only one class: {error}")),
+            bayt_core::Error::OneLabel(_) => Self::value(format!(
+                "only one class: {error}; to test one suspect, give fit texts by other people as \
+                 others="
+            )),
             _ => Self::value(error),
         }
     }

@@ -25,9 +25,23 @@ pub struct Rows<'a> {
     pub groups: Option<&'a Column>,
 }
 
+/// The columns of other authors' texts.
+pub struct Others<'a> {
+    pub texts: &'a Column,
+    pub authors: Option<&'a Column>,
+    pub groups: Option<&'a Column>,
+}
+
 impl Learned {
-    pub fn fit(settings: Settings, rows: &Rows, stop: &Arc<AtomicBool>) -> Result<Self> {
-        Ok(Self::Model(rows.teach(settings, stop)?.finish()?))
+    pub fn fit(
+        settings: Settings,
+        rows: &Rows,
+        others: Option<&Others>,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Self> {
+        let mut trainer = rows.teach(settings, stop)?;
+        others.into_iter().try_for_each(|others| others.teach(&mut trainer))?;
+        Ok(Self::Model(trainer.finish()?))
     }
 
     /// Counts rows, on top of any earlier ones.
@@ -104,6 +118,24 @@ impl Rows<'_> {
         let groups = keys.as_ref().map(|keys| Vec::from_iter(keys.iter().map(AsRef::as_ref)));
         bayt_eval::teach(&mut trainer, Example::zip(&texts, &labels, groups.as_deref())?)?;
         Ok(trainer)
+    }
+}
+
+impl<'a> Others<'a> {
+    fn teach(&self, trainer: &mut Trainer) -> Result<()> {
+        let texts = Vec::from_iter(self.texts.strings(None)?.into_iter().map(str::trim));
+        if texts.iter().all(|text| text.is_empty()) {
+            return Err(Exception::value("others has no text"));
+        }
+        let names = |column: Option<&'a Column>| match column {
+            Some(column) => column.strings(Some("")),
+            None => Ok(vec![""; texts.len()]),
+        };
+        let (authors, keys) = (names(self.authors)?, group_keys(&names(self.groups)?));
+        let groups = Vec::from_iter(keys.iter().map(AsRef::as_ref));
+        let others = Example::zip(&texts, &authors, Some(&groups))
+            .map_err(|error| Exception::value(format!("others: {error}")))?;
+        Ok(bayt_eval::teach_others(trainer, others)?)
     }
 }
 

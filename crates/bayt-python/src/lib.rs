@@ -20,5 +20,8 @@ mod native {
     use crate::{cluster::cluster, column::Column, model::Model};
 
     #[pymodule_export]
+    const NONE: &str = bayt_core::NONE;
+
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

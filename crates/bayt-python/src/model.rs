@@ -5,21 +5,24 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bayt_core::{Occupant, Prediction};
-use bayt_eval::Scorer;
-use bayt_report::{ExplainReport, InspectReport, Report, ScanReport};
+use bayt_eval::{Diagnostics, Scorer};
+use bayt_report::{ExplainReport, InspectReport, Report, ScanReport, others_left_out};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict};
 
 use crate::batch::{self, Number, Text};
 use crate::column::Column;
-use crate::error::Result;
-use crate::learned::{Learned, Rows, group_keys};
+use crate::error::{Exception, Result};
+use crate::learned::{Learned, Others, Rows, group_keys};
 use crate::settings::Parameters;
 use crate::threads;
 
 type Array<'py> = Bound<'py, PyByteArray>;
 /// A group's name as first spelled, its first row and typicality.
 type Group = (String, usize, Option<f64>);
+/// Other authors' texts, names and groups.
+type OtherColumns<'py> =
+    (Bound<'py, Column>, Option<Bound<'py, Column>>, Option<Bound<'py, Column>>);
 /// A stretch's first word, end, line, label, probability and text.
 type Stretch<'t> = (usize, usize, usize, usize, f64, &'t str);
 
@@ -50,10 +53,17 @@ impl Model {
         texts: &Column,
         labels: &Column,
         groups: Option<&Column>,
+        others: Option<OtherColumns<'_>>,
         threads: usize,
     ) -> Result<Self> {
         let (settings, rows) = (parameters.settings()?, Rows { texts, labels, groups });
-        threads::run(py, threads, |stop| Learned::fit(settings, &rows, stop)).map(Self::from)
+        let others = others.as_ref().map(|(texts, authors, groups)| Others {
+            texts: texts.get(),
+            authors: authors.as_ref().map(Bound::get),
+            groups: groups.as_ref().map(Bound::get),
+        });
+        threads::run(py, threads, |stop| Learned::fit(settings, &rows, others.as_ref(), stop))
+            .map(Self::from)
     }
 
     #[staticmethod]
@@ -107,6 +117,13 @@ impl Model {
 
     fn caveat(&self) -> Option<String> {
         InspectReport::new("", self.learned.tuned()?, 0).caveat()
+    }
+
+    /// If it has others: `inspect`'s JSON, and a sentence on each kind of text that was left out.
+    fn others(&self) -> Option<(String, Vec<String>)> {
+        let model = self.learned.tuned().filter(|model| model.has_others())?;
+        let left_out = others_left_out(&model.summary(0).others?);
+        Some((InspectReport::new("", model, 0).json(), left_out))
     }
 
     fn telling_words(&self, top: usize) -> Result<Vec<Vec<String>>> {
@@ -182,11 +199,14 @@ impl Model {
         &self,
         py: Python<'py>,
         text: &str,
+        against: Option<&str>,
         threads: usize,
     ) -> Result<Bound<'py, PyDict>> {
         let (why, plain, html) = threads::run(py, threads, |_| {
             let model = self.learned.model()?;
-            let report = ExplainReport::new(model, text);
+            let check = |rival| ExplainReport::check_rival(model, rival).map_err(Exception::value);
+            against.into_iter().try_for_each(check)?;
+            let report = ExplainReport::against(model, text, against);
             Ok((model.explain(text), report.plain(), report.html_fragment()))
         })?;
         let contributions = why.words.iter().flat_map(|word| word.contributions.iter().copied());
@@ -194,6 +214,8 @@ impl Model {
         fields.set_item("label", why.prediction.label_index())?;
         fields.set_item("probability", why.prediction.probability())?;
         fields.set_item("typicality", why.prediction.typicality())?;
+        fields.set_item("log_likelihood_ratio", why.prediction.log_likelihood_ratio())?;
+        fields.set_item("nearest_other", why.prediction.nearest_other())?;
         fields.set_item("words", Vec::from_iter(why.words.iter().map(|word| word.text)))?;
         fields.set_item("contributions", batch::array(py, &Vec::from_iter(contributions))?)?;
         fields.set_item("base", batch::array(py, &why.base)?)?;
@@ -217,6 +239,9 @@ impl Model {
             let model = self.learned.model()?;
             let (scan, mut report) = (model.scan(text), ScanReport::new(model));
             report.add("", text, &scan);
+            report.warn_of(
+                Diagnostics::of_scans(model, &[text], std::slice::from_ref(&scan)).strangers(),
+            );
             let stretches = scan.stretches.iter().map(|stretch| {
                 let (words, part) = (&stretch.words, &text[stretch.bytes.clone()]);
                 (words.start, words.end, stretch.line, stretch.label, stretch.probability, part)

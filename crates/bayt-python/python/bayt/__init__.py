@@ -9,12 +9,14 @@
 
 from ._classifier import Classifier
 from ._cluster import Clustering, cluster
+from ._native import NONE
 from ._native import VERSION as __version__
 from ._results import Explanation, Scan, Stretch, Verdict
 
 load = Classifier.load
 
 __all__ = [
+    "NONE",
     "Classifier",
     "Clustering",
     "Explanation",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import accuracy_score
 
 from . import _columns, _native
 from ._results import Explanation, Scan, Stretch, Verdict
@@ -55,8 +57,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     max_features : int
         Keep at most this many features.
     priors : {"fitted", "uniform"}, dict or sequence
-        How likely each label is before the text is read. A sequence is in the order of
-        `classes_`.
+        How likely each label is before the text is read. The labels that a dict does not name
+        share what is left. A sequence is in the order of `classes_`.
     evidence : {"words", "punctuation", "typography"}
         What counts. Each includes those before it, and the default is "punctuation".
     stop_words : list of str
@@ -80,9 +82,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
         The labels, sorted.
     expected_accuracy_ : float or None
         The accuracy that a self-tuned model expects on new groups.
+    others_ : dict or None
+        How well held-out strangers were told from the candidates, if it was fitted with `others`.
     """
 
-    __metadata_request__fit = {"groups": True}
+    __metadata_request__fit = {
+        "groups": True,
+        "others": True,
+        "other_labels": True,
+        "other_groups": True,
+    }
 
     def __init__(
         self,
@@ -116,24 +125,54 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.min_count = min_count
         self.n_jobs = n_jobs
 
-    def fit(self, X: Column, y: Column, groups: Column | None = None) -> Self:
+    def fit(
+        self,
+        X: Column,
+        y: Column,
+        groups: Column | None = None,
+        *,
+        others: Column | None = None,
+        other_labels: Column | None = None,
+        other_groups: Column | None = None,
+    ) -> Self:
         """Learns from the texts `X` and their labels `y`.
 
         Rows that share one of `groups`, such as a poem or a book, are held out together in
         tuning, so that the model learns what carries over to new ones. A row whose group is
         missing stands alone.
+
+        With `others`, which are texts by people who are no candidates, the model has the further
+        class "(none)", and one candidate is enough. `other_labels` are their authors and
+        `other_groups` their works. Without labels, each work is its own author.
         """
+
+        def names(column: Column | None, what: str) -> _native.Column | None:
+            return None if column is None else _columns.groups(column, what)[0]
+
         labels, classes = _columns.labels(y)
-        works = None if groups is None else _columns.groups(groups)[0]
+        authors = names(other_labels, "other_labels")
+        works = names(other_groups, "other_groups")
+        if others is not None:
+            if classes.dtype != object:
+                raise ValueError(
+                    "with others, the labels must be strings, as (none) is"
+                )
+            classes = _columns.classes({*classes, _native.NONE})
+        elif authors is not None or works is not None:
+            raise ValueError("other_labels and other_groups need others")
         model = _native.Model.fit(
             settings(vars(self), classes),
             _columns.texts(X),
             labels,
-            works,
+            names(groups, "groups"),
+            None if others is None else (_columns.texts(others), authors, works),
             threads(self.n_jobs),
         )
         if caveat := model.caveat():
             warnings.warn(caveat, stacklevel=2)
+        if found := model.others():
+            for left_out in found[1]:
+                warnings.warn(left_out, stacklevel=2)
         return self._adopt(model, classes)
 
     @_classic_only
@@ -175,6 +214,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """The logarithms of `predict_proba`, which stay exact where that rounds to 0."""
         return self._probabilities(X, log=True)
 
+    def score(self, X: Column, y: Column, sample_weight: Column | None = None) -> float:
+        """The accuracy. With others, a label that is no candidate counts as "(none)"."""
+        guesses = self.predict(X)
+        if self.others_ is not None:
+            known, labels = set(self.classes_), np.asarray(y, dtype=object).ravel()
+            y = [label if label in known else _native.NONE for label in labels]
+        return float(accuracy_score(y, guesses, sample_weight=sample_weight))
+
     def predict_groups(self, X: Column, groups: Column) -> dict[Any, Verdict]:
         """One verdict on all the texts of each group, such as a poem, in the order met."""
         names, keys = _columns.groups(groups)
@@ -201,13 +248,19 @@ class Classifier(ClassifierMixin, BaseEstimator):
         values = self._fitted().typicality(_columns.texts(X), threads(self.n_jobs))
         return np.frombuffer(values)
 
-    def explain(self, text: str) -> Explanation:
-        """The verdict on one text, and each word's part in it."""
-        why = self._fitted().explain(text, threads(self.n_jobs))
+    def explain(self, text: str, against: Any = None) -> Explanation:
+        """The verdict on one text, and each word's part in it.
+
+        Its report weighs the evidence against the label `against`, or else the runner-up.
+        """
+        rival = None if against is None else _columns.name(against)
+        why = self._fitted().explain(text, rival, threads(self.n_jobs))
         return Explanation(
             label=self._label(why["label"]),
             probability=why["probability"],
             typicality=why["typicality"],
+            log_likelihood_ratio=why["log_likelihood_ratio"],
+            nearest_other=why["nearest_other"],
             words=why["words"],
             contributions=self._by_class(why["contributions"], 0.0),
             base=self._by_class(why["base"], -np.inf)[0],
@@ -273,6 +326,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         # Where each of the model's labels stands in `classes_`, unless they are the same list.
         self._places = None if places == list(range(len(classes))) else places
         self.expected_accuracy_ = model.expected_accuracy()
+        found = model.others()
+        self.others_ = json.loads(found[0])["others"] if found else None
         return self
 
     def _fitted(self) -> _native.Model:

@@ -4,8 +4,9 @@ from typing import Any, Final, final
 
 from typing_extensions import Self
 
-__all__ = ["VERSION", "Column", "Model", "cluster"]
+__all__ = ["NONE", "VERSION", "Column", "Model", "cluster"]
 
+NONE: Final[str]
 VERSION: Final[str]
 
 @final
@@ -33,6 +34,7 @@ class Model:
         texts: Column,
         labels: Column,
         groups: Column | None,
+        others: tuple[Column, Column | None, Column | None] | None,
         threads: int,
     ) -> Model: ...
     @staticmethod
@@ -50,6 +52,7 @@ class Model:
     def settings(self) -> dict[str, Any]: ...
     def expected_accuracy(self) -> float | None: ...
     def caveat(self) -> str | None: ...
+    def others(self) -> tuple[str, list[str]] | None: ...
     def telling_words(self, top: int) -> list[list[str]]: ...
     def predict(
         self, texts: Column, places: list[int] | None, threads: int
@@ -59,7 +62,9 @@ class Model:
     def by_group(
         self, texts: Column, groups: Column, threads: int
     ) -> tuple[list[tuple[str, int, float | None]], bytearray]: ...
-    def explain(self, text: str, threads: int) -> dict[str, Any]: ...
+    def explain(
+        self, text: str, against: str | None, threads: int
+    ) -> dict[str, Any]: ...
     def scan(
         self, text: str, threads: int
     ) -> tuple[list[tuple[int, int, int, int, float, str]], str]: ...

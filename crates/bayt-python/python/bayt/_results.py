@@ -34,6 +34,10 @@ class Explanation:
     """That label's probability."""
     typicality: float | None
     """How typical the text is of that label, if the model measures that."""
+    log_likelihood_ratio: float | None
+    """The natural logarithm of the best candidate's likelihood over the other authors'."""
+    nearest_other: str | None
+    """The other author whom the text is most like, if the model tells them apart."""
     words: list[str]
     """The words as they were typed, in order."""
     contributions: NDArray[np.float64]
