@@ -8,11 +8,10 @@ use bayt_metrics::{
 };
 use serde::Serialize;
 
-use crate::Report;
 use crate::format::{Figure, count, counted, excerpt, first_of, percent_of};
-use crate::inspect::editions;
 use crate::table::{Table, left, right};
 use crate::terminal::{FOR, Screen, WARNING, bar, fence, list};
+use crate::{Report, editions};
 
 const TEXT_LENGTH: usize = 60;
 const PASSAGE_LENGTH: usize = 76;

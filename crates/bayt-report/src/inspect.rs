@@ -1,10 +1,9 @@
 //! The result of `bayt inspect`.
 
-pub(crate) mod editions;
-
 use bayt_core::{Estimate, LabelSummary, Model, Priors, Summary, TellingWord};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::editions;
 use crate::format::{Figure, bytes, count, counted, decimal, excerpt, percent_of, whole_percent};
 use crate::table::{Table, left, right, styled};
 use crate::terminal::{FOR, PLAIN, Screen, WARNING, bar, fence, list};

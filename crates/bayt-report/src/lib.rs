@@ -20,6 +20,7 @@ mod audit;
 mod cluster;
 mod compare;
 mod cv;
+mod editions;
 mod evaluate;
 mod explain;
 mod figures;
