@@ -4,6 +4,8 @@
 
 use std::f32::consts::LN_2;
 
+use multiversion::multiversion;
+
 use super::super::sample::Work;
 use super::signals::Trust;
 use crate::parallel;
@@ -139,29 +141,19 @@ impl Evidence {
     /// feature seen less than once a label, where it is small and would fill the row.
     #[inline(always)]
     pub fn weigh(&self, key: Key, cells: &[Cell], row: &mut Vec<(usize, f32)>) -> Trust<f32> {
-        let (gains, steadiness) =
-            (&self.gains[key.family() * self.n_labels..], self.spread.steadiness(cells));
+        let own = key.family() * self.n_labels..(key.family() + 1) * self.n_labels;
+        let (gains, per_size) = (&self.gains[own.clone()], &self.per_size[own.clone()]);
+        let steadiness = self.spread.steadiness(cells);
         let (mut total, mut rates, mut squares) = (0.0, 0.0, 0.0);
-        for &cell in cells {
-            let count = self.spread.count(cell);
-            let rate = count * self.per_size[key.family() * self.n_labels + cell.label()];
-            (total, rates, squares) = (total + count, rates + rate, squares + rate * rate);
-        }
-        let seen = cells.iter().map(|&cell| {
-            (cell.label(), steadiness * ln(1.0 + self.spread.count(cell) * gains[cell.label()]))
-        });
         row.clear();
-        if total < self.n_labels as f32 {
-            row.extend(seen);
-        } else {
-            let shares = &self.shares[key.family() * self.n_labels..][..self.n_labels];
-            row.extend(shares.iter().zip(gains).enumerate().map(|(label, (share, gain))| {
-                // The count is Poisson: often none, and otherwise about its mean among the rest.
-                let expected = total * share;
-                let some = by_chance(expected, 1.0);
-                (label, -steadiness * some * ln(1.0 + expected * gain / some))
-            }));
-            seen.for_each(|(label, evidence)| row[label].1 += evidence);
+        row.extend(cells.iter().map(|&cell| {
+            let (label, count) = (cell.label(), self.spread.count(cell));
+            let rate = count * per_size[label];
+            (total, rates, squares) = (total + count, rates + rate, squares + rate * rate);
+            (label, steadiness * ln(1.0 + count * gains[label]))
+        }));
+        if total >= self.n_labels as f32 {
+            less_chance(row, total, steadiness, &self.shares[own], gains);
         }
         let place = (ln(total) / KNOT_STEP).clamp(0.0, 2.0);
         let knot = |at: f32| (1.0 - (place - at).abs()).max(0.0);
@@ -170,6 +162,38 @@ impl Evidence {
             middling: knot(1.0),
             common: knot(2.0),
             lopsided: squares / (rates * rates),
+        }
+    }
+}
+
+/// Gives the row of a feature that was seen `total` times every label, and takes from each what it
+/// would get by chance.
+#[multiversion(targets("x86_64+avx2"))]
+fn less_chance(
+    row: &mut Vec<(usize, f32)>,
+    total: f32,
+    steadiness: f32,
+    shares: &[f32],
+    gains: &[f32],
+) {
+    const BLOCK: usize = 64;
+    let n_seen = row.len();
+    row.resize(shares.len(), (0, 0.0));
+    for at in (0..n_seen).rev() {
+        let (label, evidence) = std::mem::take(&mut row[at]);
+        row[label].1 = evidence;
+    }
+    let (mut chances, mut labels) = ([0.0; BLOCK], 0..);
+    for ((row, shares), gains) in
+        row.chunks_mut(BLOCK).zip(shares.chunks(BLOCK)).zip(gains.chunks(BLOCK))
+    {
+        // The count is Poisson: often none, and otherwise about its mean among the rest.
+        for ((chance, share), gain) in chances.iter_mut().zip(shares).zip(gains) {
+            let some = by_chance(total * share, 1.0);
+            *chance = steadiness * some * ln(1.0 + total * share * gain / some);
+        }
+        for ((own, chance), label) in row.iter_mut().zip(&chances).zip(&mut labels) {
+            *own = (label, own.1 - chance);
         }
     }
 }
