@@ -115,8 +115,10 @@ impl Model {
         self.learned.tuned()?.summary(0).expected_accuracy
     }
 
-    fn caveat(&self) -> Option<String> {
-        InspectReport::new("", self.learned.tuned()?, 0).caveat()
+    /// What `train` would warn of: labels with one work, and editions.
+    fn warnings(&self) -> Vec<String> {
+        let report = self.learned.tuned().map(|model| InspectReport::new("", model, 0));
+        report.iter().flat_map(|own| [own.caveat(), own.editions()]).flatten().collect()
     }
 
     /// If it has others: `inspect`'s JSON, and a sentence on each kind of text that was left out.

@@ -191,3 +191,17 @@ fn noise_gives_no_confidence_on_any_seed() {
         assert!(marks.calibration_error <= 0.08, "{marks:?}");
     }
 }
+
+/// With so few words, each is in nearly every passage, and a fold learns next to nothing.
+#[test]
+fn books_of_a_tiny_vocabulary_are_not_learned_backwards() {
+    for seed in 0..8 {
+        let mut below = dice(seed);
+        let rows = [0, 0, 1, 1].map(|author| {
+            let mut word =
+                || spell(if below(3) == 0 { 12 * author + below(12) } else { below(200) });
+            (Vec::from_iter((0..3000).map(|_| word())).join(" "), format!("a{author}"))
+        });
+        assert_eq!(n_right(&train(&Settings::auto(), &rows), &rows), 4, "{seed}");
+    }
+}

@@ -168,8 +168,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
             None if others is None else (_columns.texts(others), authors, works),
             threads(self.n_jobs),
         )
-        if caveat := model.caveat():
-            warnings.warn(caveat, stacklevel=2)
+        for warning in model.warnings():
+            warnings.warn(warning, stacklevel=2)
         if found := model.others():
             for left_out in found[1]:
                 warnings.warn(left_out, stacklevel=2)

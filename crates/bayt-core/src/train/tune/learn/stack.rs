@@ -60,12 +60,18 @@ impl Stack {
             let biases = (0..n_labels).map(|label| fit.biases.get(label).copied().unwrap_or(0.0));
             Self { loss: fit.loss, weights, biases: biases.collect(), shrinkage: fit.shrinkage }
         };
-        let mut priors = priors(lesson, n_tested);
-        let mut stack = fit(&priors);
+        let mut beliefs = priors(lesson, n_tested);
+        let mut stack = fit(&beliefs);
         // A regression that has learned anything at all is not to be believed backwards.
         if stack.weights.regression < 0.0 {
-            priors.regression = GaussianPrior::ZERO;
-            stack = fit(&priors);
+            beliefs.regression = GaussianPrior::ZERO;
+            stack = fit(&beliefs);
+            stack.weights.regression = 0.0;
+        }
+        // Nor are the counts, on the word of a few passages: the finished model would contradict
+        // its own rows. With many, a negative weight only offsets those of the families.
+        if stack.weights.naive_bayes < 0.0 && n_tested < TESTS_FOR_FAMILY_WEIGHTS {
+            stack = Self { shrinkage: stack.shrinkage, ..fit(&priors(lesson, 0.0)) };
             stack.weights.regression = 0.0;
         }
         stack
