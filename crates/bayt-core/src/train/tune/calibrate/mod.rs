@@ -103,6 +103,9 @@ fn ceilings(labels: &Labels) -> Vec<f64> {
     if n_works >= FEW_WORKS && !doubts.contains(&true) {
         return Vec::new();
     }
-    let ceiling = |&doubted: &bool| if doubted { UNTESTED } else { tested };
-    labels.with_none(doubts.iter().map(ceiling), tested)
+    // A stray row is a label of one work too, and is often second. Its rarity counts against it.
+    let rarity = |own: f64| (n_works / labels.n_works.len() as f64 / own / 10.0).max(1.0).ln();
+    let ceiling =
+        |(&doubted, &own)| if doubted { tested.min(UNTESTED + rarity(own)) } else { tested };
+    labels.with_none(doubts.iter().zip(labels.n_works).map(ceiling), tested)
 }

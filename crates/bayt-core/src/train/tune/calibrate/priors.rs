@@ -4,6 +4,9 @@
 use super::labels::Labels;
 use crate::settings::Priors;
 
+/// For a new text, each of a label's works counts in its prior at most so many times, on average.
+const MOST_COPIES: f64 = 10.0;
+
 /// `(none)` is as likely as an average candidate.
 pub(super) fn of_works(labels: &Labels) -> Vec<f64> {
     let mean = labels.n_given.iter().sum::<f64>() / labels.n_given.len() as f64;
@@ -18,6 +21,8 @@ pub(super) fn of_works(labels: &Labels) -> Vec<f64> {
 /// ```text
 /// prior ∝ works ^ τ,   τ = the slope of ln rows on ln works, kept between 0 and 2
 /// ```
+///
+/// And a label that is one canned text, given many times, is not likely to have written a new one.
 pub(super) fn text_biases(labels: &Labels) -> Vec<f64> {
     let works = centred_logs(labels.n_given.iter().copied());
     let rows = centred_logs(labels.n_rows.iter().copied());
@@ -27,8 +32,12 @@ pub(super) fn text_biases(labels: &Labels) -> Vec<f64> {
         Priors::Given(shares) => shares.keys().all(|name| name == crate::NONE),
         other => *other == Priors::Fitted,
     };
-    let trust = if is_fitted { labels.many_small_works } else { 0.0 };
-    labels.with_none(works.iter().map(|log| trust * (slope.clamp(0.0, 2.0) - 1.0) * log), 0.0)
+    let bias = |((log, given), distinct): ((&f64, &f64), &f64)| {
+        let of_length = labels.many_small_works * (slope.clamp(0.0, 2.0) - 1.0) * log;
+        let of_copies = (MOST_COPIES * distinct / given).min(1.0).ln();
+        if is_fitted { of_length + of_copies } else { 0.0 }
+    };
+    labels.with_none(works.iter().zip(&labels.n_given).zip(labels.n_works).map(bias), 0.0)
 }
 
 fn centred_logs(counts: impl Iterator<Item = f64>) -> Vec<f64> {
