@@ -69,8 +69,12 @@ impl Stack {
             stack.weights.regression = 0.0;
         }
         // Nor are the counts, on the word of a few passages: the finished model would contradict
-        // its own rows. With many, a negative weight only offsets those of the families.
-        if stack.weights.naive_bayes < 0.0 && n_tested < TESTS_FOR_FAMILY_WEIGHTS {
+        // its own rows. A negative weight is sound only where it offsets the regression's, or those
+        // of the families, which many passages set free.
+        if stack.weights.naive_bayes < 0.0
+            && !stack.uses_regression()
+            && n_tested < TESTS_FOR_FAMILY_WEIGHTS
+        {
             stack = Self { shrinkage: stack.shrinkage, ..fit(&priors(lesson, 0.0)) };
             stack.weights.regression = 0.0;
         }
