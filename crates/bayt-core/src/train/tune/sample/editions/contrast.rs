@@ -63,6 +63,9 @@ const RULE_RATIO: f64 = 4.0;
 const ENOUGH_SPELLINGS: f64 = 0.008;
 const ENOUGH_ENDINGS: f64 = 0.016;
 const ENOUGH_MARKS: f64 = 0.04;
+/// No taste in punctuation explains these, and a tag on each long paragraph is enough.
+const MARKUP: [char; 7] = ['<', '>', '=', '{', '}', '\\', '|'];
+const ENOUGH_MARKUP: f64 = 0.012;
 /// A label with more of its own frequent words than this, respellings aside, is in another language.
 const OTHER_LANGUAGE: f64 = 0.4;
 const FREQUENT: f64 = 3.0;
@@ -153,6 +156,7 @@ impl<'a> Pair<'a> {
                 f64::from(self.own.words[word].n_passages) / f64::from(self.own.n_passages);
             let (theirs, enough) = match word {
                 _ if spread < MARK_SPREAD => return None,
+                [mark] if MARKUP.contains(mark) => (self.other.rate(word), ENOUGH_MARKUP),
                 _ if !word.iter().any(|c| c.is_alphabetic()) => {
                     (self.other.rate(word), ENOUGH_MARKS)
                 }
