@@ -14,7 +14,7 @@ const MODEL: &str = "data/hafez-saadi.bayt";
 /// The cap makes the model fit in [`MOST_BYTES`]. The prior of `(none)` is small, since most people
 /// will ask about a line that is by one of the two.
 const OPTIONS: &str =
-    "--group poem --others $DATA/ghazals/others.csv.gz --max-features 420000 --priors (none)=0.1";
+    "--group poem --others $DATA/ghazals/others.csv.gz --max-features 420000 --priors (none)=0.125";
 const MOST_BYTES: u64 = 5_000_000;
 /// The shares of other poets' poems, and of the two poets' own lines, that may be given `(none)`.
 const LEAST_STRANGERS: f64 = 0.7;
