@@ -9,8 +9,8 @@ use crate::table::{BLANK, Table, decimal, percent};
 const SETS: [&str; 8] =
     ["verse-lines", "verse-poems", "spooky", "sms", "rt", "trec", "sentipers", "waimai"];
 
-/// Sets with many labels, which stay out of the mean.
-const WIDE_SETS: [&str; 3] = ["c50", "banking77", "clinc150"];
+/// Sets with many labels or long texts, which stay out of the mean.
+const WIDE_SETS: [&str; 5] = ["c50", "banking77", "clinc150", "ohsumed", "bbc"];
 
 const PRESETS: [Tool; 2] = [AUTO, CLASSIC];
 
