@@ -50,11 +50,6 @@ impl<'m> Scorer<'m> {
         self.map(texts, Prediction::label)
     }
 
-    /// The place of each text's most probable label among [`Model::labels`].
-    pub fn label_indices(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<usize> {
-        self.map(texts, Prediction::label_index)
-    }
-
     /// A matrix in row-major order, with a row for each text and a column for each of
     /// [`Model::labels`]. Each row adds up to 1.
     pub fn probabilities(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<f64> {

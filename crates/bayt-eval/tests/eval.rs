@@ -34,7 +34,6 @@ fn batches_agree_with_one_text_at_a_time() {
     for texts in [0, 1, 7, 5000].map(|n| examples(&rows[..n])) {
         let each = Vec::from_iter(texts.iter().map(|example| model.predict(example.text)));
         assert!(scorer.labels(&texts).into_iter().eq(each.iter().map(|p| p.label())));
-        assert!(scorer.label_indices(&texts).into_iter().eq(each.iter().map(|p| p.label_index())));
         let probabilities = Vec::from_iter(each.iter().flat_map(|p| p.probabilities()));
         assert_eq!(scorer.probabilities(&texts), probabilities);
         let logs = scorer.log_probabilities(&texts);

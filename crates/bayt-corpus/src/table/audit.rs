@@ -73,7 +73,7 @@ impl Table {
     }
 
     /// For each row, whether `other` has its text.
-    pub fn seen_in(&self, other: &Self) -> Vec<bool> {
+    fn seen_in(&self, other: &Self) -> Vec<bool> {
         occurs_in(self.fingerprints(), other.fingerprints()).collect()
     }
 

@@ -78,7 +78,6 @@ fn the_reference_corpus_has_its_known_flaws() {
     let train = Table::read(data("hafez-saadi/train_test.csv"), &options(""), &Columns::training())
         .unwrap();
     let audit = train.audit();
-    let shared =
-        load("hafez-saadi/evaluate.csv").seen_in(&train).into_iter().filter(|&seen| seen).count();
+    let shared = load("hafez-saadi/evaluate.csv").overlap(&train).shared_rows;
     assert_eq!((shared, audit.repeated_rows, audit.conflicts.len()), (1_035, 1_005, 7));
 }

@@ -89,7 +89,7 @@ fn audit_finds_repeats_conflicts_and_overlap() {
         audit.conflicts,
         [Conflict { text: "a".into(), labels: vec!["x".into(), "y".into()], lines: vec![2, 4] }]
     );
-    assert_eq!(table("text\nc\nb \n\"\"\n").seen_in(&first), [false, true, false]);
+    assert_eq!(table("text\nc\nb \n\"\"\n").overlap(&first).examples, ["b"]);
     assert_eq!(table("text\na\na\na\na\na\n").split(&SplitOptions::default()).unwrap().leaked, 1);
 }
 
@@ -98,7 +98,7 @@ fn a_text_saved_another_way_is_still_a_repeat() {
     let saved =
         table("text\ncafé au lait\ncafe\u{301} au\u{a0}lait\n\"café  au\r\nlait\"\ncafe au lait\n");
     assert_eq!(saved.audit().repeated_rows, 2);
-    assert_eq!(saved.seen_in(&table("text\ncafé au  lait\n")), [true, true, true, false]);
+    assert_eq!(saved.overlap(&table("text\ncafé au  lait\n")).shared_rows, 3);
     assert_eq!(table("text\nWine!\nwine !\nمي روم\nمی\u{200c}روم\n").audit().repeated_rows, 2);
 }
 

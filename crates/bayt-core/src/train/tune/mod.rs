@@ -46,7 +46,13 @@ pub(super) fn editions(
     sample::prepare(&mut sample, given.len(), &mut cast);
     let n_labels =
         cast.candidates.len() + cast.seat(&mut sample, plan::others_labels(settings))?.len();
-    let found = Editions::find(&sample, &works::of(&sample), n_labels, settings.evidence);
+    let found = Editions::find(
+        &sample,
+        &works::of(&sample),
+        cast.candidates.len(),
+        n_labels,
+        settings.evidence,
+    );
     Ok(Edition::named(&found.report(&cast), &cast.shown()?))
 }
 
@@ -63,7 +69,7 @@ pub(super) fn tune(
     let (n_candidates, mut labels) = (cast.candidates.len(), cast.shown()?);
     let n_labels = n_candidates + names.len();
     let (sample, mut works) = (&sample, works::of(&sample));
-    let editions = Editions::find(sample, &works, n_labels, settings.evidence);
+    let editions = Editions::find(sample, &works, n_candidates, n_labels, settings.evidence);
     plan::cap(&mut works, n_labels);
     let mut without_boilerplate = Vec::new();
     let n_foreign = boilerplate::leave_out(sample, &mut works, &mut without_boilerplate);

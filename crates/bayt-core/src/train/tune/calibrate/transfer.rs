@@ -10,6 +10,9 @@ use crate::predict::Sums;
 /// The share of a known work's lead that new works by its author keep, from the least to the most.
 /// One work cannot show this, so it was measured on novels by 25 English authors.
 const KEPT: [f64; 13] = [0.1, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 1.0, 1.1];
+/// What twice the text adds to the lead in plays, verse and fan fiction. In long books it cannot be
+/// measured: beside one book of each author, habits that only one has are silenced like names.
+const LEAST_GROWTH: f64 = 1.3;
 /// How much more of a new work is unknown, for each share of the lead that it loses.
 const MORE_UNKNOWN: f64 = 1.7;
 
@@ -67,7 +70,7 @@ impl Growth {
             Self { lead: lead.max(1e-9), noise: squares.sqrt().max(1e-9) }
         });
         let noise = (all.noise / half.noise).clamp(0.5, 2.0);
-        Self { lead: (all.lead / half.lead).clamp(noise, 2.0), noise }
+        Self { lead: (all.lead / half.lead).max(LEAST_GROWTH).clamp(noise, 2.0), noise }
     }
 }
 

@@ -41,7 +41,13 @@ const TRAIT_RATIO: f64 = 2.5;
 
 impl Editions {
     /// Short rows have no editions, and neither have texts as their authors typed them.
-    pub fn find(sample: &Sample, works: &[Work], n_labels: usize, evidence: Evidence) -> Self {
+    pub fn find(
+        sample: &Sample,
+        works: &[Work],
+        n_candidates: usize,
+        n_labels: usize,
+        evidence: Evidence,
+    ) -> Self {
         if evidence >= Evidence::Typography || !works::are_prose(works) {
             return Self::default();
         }
@@ -55,7 +61,12 @@ impl Editions {
             let nearest = all.min_by(|a, b| a.weight().total_cmp(&b.weight()));
             Edition { labels, traits: nearest.map_or(Vec::new(), |own| own.traits()) }
         };
-        Self(sets.iter().skip(1).map(edition).collect())
+        // A few other authors in another edition are only less near, which is not worth the rare words.
+        let matters = |set: &&Vec<&Vocabulary>| {
+            set.iter().any(|own| own.label < n_candidates)
+                || 3 * set.len() > n_labels - n_candidates
+        };
+        Self(sets.iter().skip(1).filter(matters).map(edition).collect())
     }
 
     /// The number of each label's edition, where the main one is 0.
