@@ -28,7 +28,7 @@ const TAG_SHIFT: u32 = 30;
 const SINGLE: u32 = 0;
 const SPARSE: u32 = 1;
 const DENSE: u32 = 2;
-/// Dense rows are summed this many labels at a time, reading past their end into padding.
+/// Dense rows are summed this many labels at a time. A shorter row is read with what follows it.
 const LANES: usize = 16;
 /// So many features cannot overflow a 32-bit sum, and their rows stay in cache.
 const BATCH: usize = 512;
@@ -208,41 +208,46 @@ fn add_batch(
 ) -> usize {
     let (index, rows) = body.split_at(layout.index_bytes);
 
-    // Sorting the values by tag, with no branch, lets each loop below do one thing.
     let [lists, totals] = scratch;
-    lists.resize(3 * BATCH, 0);
-    let [single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return 0 };
-    let index = Index::new(index, layout.n_features);
-    let (mut n_single, mut n_sparse, mut n_dense, mut known) = (0, 0, 0, 0);
+    lists.resize(4 * BATCH, 0);
+    let [values, single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return 0 };
+    let (index, values) = (Index::new(index, layout.n_features), &mut values[..keys.len()]);
     keys.iter().for_each(|&key| index.fetch(key));
-    for &key in keys {
-        let value = index.get(key);
+    for (value, &key) in values.iter_mut().zip(keys) {
+        *value = index.get(key);
+        let has_row = (SPARSE..=DENSE).contains(&(*value >> TAG_SHIFT));
+        let start = select_unpredictable(has_row, offset(*value), 0);
+        prefetch(rows, start);
+        // A row may run on into the next cache line: by a little, or by a line if it is dense.
+        prefetch(rows, start + (*value >> 31) as usize * 48 + 16);
+    }
+
+    // While the rows load, the values are sorted by tag, so that each loop below does one thing.
+    let (mut n_single, mut n_sparse, mut n_dense, mut known) = (0, 0, 0, 0);
+    for &value in &*values {
         let tag = value >> TAG_SHIFT;
         (single[n_single % BATCH], sparse[n_sparse % BATCH]) = (value, value);
         dense[n_dense % BATCH] = value;
         n_single += usize::from(tag == SINGLE);
         n_sparse += usize::from(tag == SPARSE);
         n_dense += usize::from(tag == DENSE);
+    }
+    for (key, &value) in keys.iter().zip(&*values) {
         known += layout.known_families >> key.family() & usize::from(value != ABSENT);
-        let start = select_unpredictable((SPARSE..=DENSE).contains(&tag), offset(value), 0);
-        prefetch(rows, start);
-        // A row may run on into the next cache line: by a little, or by a line if it is dense.
-        prefetch(rows, start + (value >> 31) as usize * 48 + 16);
     }
     let (single, sparse, dense) = (&single[..n_single], &sparse[..n_sparse], &dense[..n_dense]);
 
     totals.clear();
-    totals.resize(sums.len().next_multiple_of(LANES), 0);
+    totals.resize(sums.len().max(LANES), 0);
     // Totals stay in registers while the rows pass by, as many at a time as will fit.
     let mut first = 0;
     while first < totals.len() {
-        let totals = &mut totals[first..];
-        first += match totals.len() / LANES {
-            1 => add_dense::<LANES>(rows, dense, first, totals),
-            2 => add_dense::<{ 2 * LANES }>(rows, dense, first, totals),
-            3 => add_dense::<{ 3 * LANES }>(rows, dense, first, totals),
-            5 => add_dense::<{ 5 * LANES }>(rows, dense, first, totals),
-            _ => add_dense::<{ 4 * LANES }>(rows, dense, first, totals),
+        first += match (totals.len() - first).div_ceil(LANES) {
+            1 => add_dense::<1>(rows, dense, first, totals),
+            2 => add_dense::<2>(rows, dense, first, totals),
+            3 => add_dense::<3>(rows, dense, first, totals),
+            5 => add_dense::<5>(rows, dense, first, totals),
+            _ => add_dense::<4>(rows, dense, first, totals),
         };
     }
     let mut add = |label: usize, weight: i32| {
@@ -272,24 +277,32 @@ fn offset(value: u32) -> usize {
     (value % (1 << TAG_SHIFT)) as usize * 2
 }
 
-/// Sets the totals, over some dense rows, of `N` labels from `first` on, and returns `N`.
+/// Sets the totals, over some dense rows, of `N` vectors of labels from `first` on, and returns how
+/// many labels that is.
 #[inline(always)]
 fn add_dense<const N: usize>(rows: &[u8], values: &[u32], first: usize, to: &mut [u32]) -> usize {
-    let mut totals = [0_i32; N];
+    // The last vector overlaps the one before, since past a row's end may lie another cache line.
+    let last = (first + (N - 1) * LANES).min(to.len() - LANES);
+    let places: [usize; N] = std::array::from_fn(|at| (first + at * LANES).min(last));
+    let mut totals = [[0_i32; LANES]; N];
     for &value in values {
-        let start = offset(value) + 1 + first;
         if first > 0 {
-            prefetch(rows, start + 2 * N);
+            prefetch(rows, offset(value) + first + 2 * N * LANES);
         }
-        if let Some(weights) = rows.get(start..start + N) {
-            let step = i32::from(rows[offset(value)]);
-            for (total, &weight) in totals.iter_mut().zip(weights) {
-                *total += i32::from(weight as i8) * step;
+        let Some([step, weights @ ..]) = rows.get(offset(value)..offset(value) + 1 + last + LANES)
+        else {
+            continue;
+        };
+        for (totals, at) in totals.iter_mut().zip(places) {
+            for (total, &weight) in totals.iter_mut().zip(&weights[at..at + LANES]) {
+                *total += i32::from(weight as i8) * i32::from(*step);
             }
         }
     }
-    to[..N].copy_from_slice(&totals.map(i32::cast_unsigned));
-    N
+    for (totals, at) in totals.into_iter().zip(places) {
+        to[at..at + LANES].copy_from_slice(&totals.map(i32::cast_unsigned));
+    }
+    N * LANES
 }
 
 #[cfg(test)]

@@ -19,6 +19,8 @@ pub(crate) struct Document {
     pub keys: Vec<Key>,
     /// The characters of all the words, with nothing between them.
     pub(super) chars: Vec<char>,
+    /// Room to lay some of them out in a row.
+    joined: Vec<char>,
     /// The words' hashes, and any marks around them.
     pub(super) hashes: Vec<u64>,
     /// How many items of each sequence come before its own words: a mark, or the end of the last
@@ -70,29 +72,26 @@ impl Document {
     /// Hashes normalised words between the two marks, and as many of their characters as it `needs`.
     /// Unless the window `opens` a passage, it carries on from the last.
     pub(super) fn hash_words(&mut self, opens: bool, needs: Needs) {
-        let Self { words, chars, hashes, spaced, letters, .. } = self;
+        let Self { words, chars, joined, hashes, spaced, letters, .. } = self;
         let kept = (!opens).then_some(REACH);
         hashes.drain(..hashes.len().saturating_sub(kept.unwrap_or(0)));
         spaced.renew(kept, chars.len() + words.len() + 1);
         letters.renew(kept, chars.len());
-        let mut gap = if hashes.is_empty() { START } else { ' '.into() };
+        let gap = if hashes.is_empty() { START } else { ' '.into() };
         hashes.extend((hashes.is_empty() && !words.is_empty()).then_some(START));
         self.before =
             Before { words: hashes.len(), spaced: spaced.len() + 1, letters: letters.len() };
         self.n_words = if opens { 0 } else { self.n_words };
 
-        for word in words {
-            let chars = &chars[word.chars.clone()];
-            spaced.push(std::mem::replace(&mut gap, ' '.into()));
-            hashes.push(match (needs, word.is_punctuation) {
-                (Needs::Words, _) => key::hash(chars, |_| {}),
-                (Needs::Chars, _) | (_, true) => key::hash(chars, |c| spaced.push(c)),
-                (_, false) => key::hash(chars, |c| {
-                    spaced.push(c);
-                    letters.push(c);
-                }),
-            });
-            self.n_words += usize::from(!word.is_punctuation);
+        if !words.is_empty() {
+            spaced.push(gap);
+            spaced.extend(join::<true>(words, chars, joined));
+        }
+        let starts = (self.before.spaced..).zip(&*words);
+        hashes.extend(starts.map(|(at, word)| spaced.word(at + word.chars.start, word.chars.len())));
+        if needs >= Needs::Letters {
+            letters.extend(join::<false>(words, chars, joined));
+            self.n_words += words.iter().filter(|word| !word.is_punctuation).count();
         }
         if self.closes && !hashes.is_empty() {
             hashes.push(END);
@@ -181,6 +180,33 @@ impl Document {
         }
         places
     }
+}
+
+/// The characters of some words: all of them, `SPACED` apart, or else only their letters.
+///
+/// Hashing them in one go, and not word by word, spares a mispredicted branch at the end of each.
+/// So does copying more than most words have.
+#[inline(always)]
+fn join<'a, const SPACED: bool>(
+    words: &[Word],
+    chars: &mut Vec<char>,
+    joined: &'a mut Vec<char>,
+) -> &'a [char] {
+    const COPIED: usize = 12;
+    let (n_chars, mut end) = (chars.len(), 0);
+    chars.extend([' '; COPIED]);
+    joined.resize(joined.len().max(chars.len() + words.len()), ' ');
+    for word in words {
+        let (length, from, to) = (word.chars.len(), &chars[word.chars.start..], &mut joined[end..]);
+        to[..COPIED].copy_from_slice(&from[..COPIED]);
+        if length > COPIED {
+            to[..length].copy_from_slice(&from[..length]);
+        }
+        to[length] = ' ';
+        end += if SPACED { length + 1 } else { length * usize::from(!word.is_punctuation) };
+    }
+    chars.truncate(n_chars);
+    &joined[..end.saturating_sub(SPACED.into())]
 }
 
 /// See [`Document::places`].

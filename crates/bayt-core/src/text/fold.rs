@@ -72,6 +72,14 @@ pub(super) fn cached(normalizer: Normalizer, c: char) -> Option<Folded> {
     (entry != 0).then_some(Folded(entry))
 }
 
+/// The letter that `c` folds to, and whether it is known to fold to that alone. It takes no branch.
+#[inline(always)]
+pub(super) fn plain_letter(normalizer: Normalizer, c: char) -> (char, bool) {
+    let entry = CACHE[normalizer as usize][c as usize].load(Relaxed);
+    let letter = char::from_u32(entry as u32 >> 4 & 0x7ff).unwrap_or_default();
+    (letter, entry & !0x7ff0 == 8 | Role::Letter as u64)
+}
+
 /// Whether `c` is punctuation or a symbol. Stored models depend on this.
 pub(super) fn is_mark(c: char) -> bool {
     let mut is_mark = true;

@@ -41,8 +41,8 @@ impl Key {
 /// 2⁶⁴ over the golden ratio: odd, with no pattern in its bits.
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// The powers of [`BASE`], for runs of each length.
-const POWERS: [u64; crate::MAX_NGRAM + 1] = {
+/// The powers of [`BASE`], for runs of each usual length.
+const POWERS: [u64; 64] = {
     let (mut powers, mut n) = ([1_u64; _], 1);
     while n < powers.len() {
         powers[n] = powers[n - 1].wrapping_mul(BASE);
@@ -64,13 +64,14 @@ pub(super) fn scramble(hash: u64) -> u64 {
     (hash ^ hash >> 32).wrapping_mul(0x94d0_49bb_1331_11eb)
 }
 
-/// The hash of a normalised word. `also` is shown each symbol, which spares a second loop.
+/// The hash of a normalised word.
+pub(super) fn hash(chars: &[char]) -> u64 {
+    scramble(chars.iter().fold(1, |hash, &c| step(hash, c.into())))
+}
+
 #[inline(always)]
-pub(super) fn hash(chars: &[char], mut also: impl FnMut(u64)) -> u64 {
-    scramble(chars.iter().fold(1, |hash, &c| {
-        also(c.into());
-        step(hash, c.into())
-    }))
+fn power(n: usize) -> u64 {
+    POWERS.get(n).copied().unwrap_or_else(|| BASE.wrapping_pow(n as u32))
 }
 
 /// The polynomial hash of every prefix of a sequence, which gives any run's hash in one multiply.
@@ -79,7 +80,6 @@ pub(super) struct Rolling {
     /// Those past `len` are only room.
     prefixes: Vec<u64>,
     len: usize,
-    last: u64,
     /// How many symbols came before those that are held.
     pub dropped: usize,
 }
@@ -94,7 +94,7 @@ impl Rolling {
             self.prefixes.copy_within(first..=self.len, 0);
             self.dropped += first;
         } else {
-            (self.prefixes[0], self.last, self.dropped) = (0, 0, 0);
+            (self.prefixes[0], self.dropped) = (0, 0);
         }
         self.len -= first;
     }
@@ -105,20 +105,38 @@ impl Rolling {
 
     #[inline(always)]
     pub fn push(&mut self, symbol: u64) {
-        (self.last, self.len) = (step(self.last, symbol), self.len + 1);
-        self.prefixes[self.len] = self.last;
+        self.prefixes[self.len + 1] = step(self.prefixes[self.len], symbol);
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub fn extend(&mut self, symbols: &[char]) {
+        let (mut last, (pairs, odd)) = (self.prefixes[self.len], symbols.as_chunks());
+        // Two at a time halves the chain of multiplications, each of which waits for the last.
+        for (room, &[a, b]) in self.prefixes[self.len + 1..].as_chunks_mut().0.iter_mut().zip(pairs) {
+            let both = last.wrapping_mul(POWERS[2]).wrapping_add(step(a.into(), b.into()));
+            (*room, last) = ([step(last, a.into()), both], both);
+        }
+        self.len += 2 * pairs.len();
+        odd.iter().for_each(|&symbol| self.push(symbol.into()));
     }
 
     /// The hash of `n` symbols from `start` on.
     #[inline(always)]
     pub fn run(&self, start: usize, n: usize) -> u64 {
-        self.prefixes[start + n].wrapping_sub(self.prefixes[start].wrapping_mul(POWERS[n]))
+        self.prefixes[start + n].wrapping_sub(self.prefixes[start].wrapping_mul(power(n)))
+    }
+
+    /// The [`hash`] of the word that those symbols spell.
+    #[inline(always)]
+    pub fn word(&self, start: usize, n: usize) -> u64 {
+        scramble(self.run(start, n).wrapping_add(power(n)))
     }
 
     /// The hash of each run of `n` symbols.
     #[inline(always)]
     pub fn runs(&self, n: usize) -> impl Iterator<Item = u64> {
-        let shift = POWERS[n];
+        let shift = power(n);
         let ends = self.prefixes.get(n..=self.len).unwrap_or_default();
         ends.iter()
             .zip(&self.prefixes)
@@ -136,12 +154,14 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn rolling_agrees_with_hashing_each_run(symbols: Vec<u64>, n in 1..9_usize) {
+        fn rolling_agrees_with_hashing_each_run(first: u64, symbols: Vec<char>, n in 1..90_usize) {
             let mut rolling = Rolling::default();
-            rolling.renew(None, symbols.len());
-            symbols.iter().for_each(|&symbol| rolling.push(symbol));
-            let plain = symbols.windows(n).map(|run| run.iter().copied().fold(0, step));
-            prop_assert!(rolling.runs(n).eq(plain));
+            rolling.renew(None, symbols.len() + 1);
+            rolling.push(first);
+            rolling.extend(&symbols);
+            let plain = symbols.windows(n).map(|run| run.iter().map(|&c| c.into()).fold(0, step));
+            prop_assert!(rolling.runs(n).skip(1).eq(plain));
+            prop_assert!(symbols.windows(n).zip(1..).all(|(run, at)| rolling.word(at, n) == hash(run)));
         }
     }
 }

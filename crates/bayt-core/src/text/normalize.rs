@@ -71,10 +71,11 @@ pub(super) fn words(
             (Some(c), None) => {
                 cutter.open = Some((Role::Letter, at));
                 cutter.chars.push(c);
-                if c.is_ascii() {
-                    let taken = cutter.push_ascii_letters(rest.as_str());
-                    rest = rest.as_str()[taken..].chars();
-                }
+                let taken = match c.is_ascii() {
+                    true => cutter.push_ascii_letters(rest.as_str()),
+                    false => cutter.push_two_byte_letters(rest.as_str()),
+                };
+                rest = rest.as_str()[taken..].chars();
             }
             _ if folded.only(Role::Space).is_some() => cutter.close(at),
             _ => folded.for_each(|(role, c)| cutter.push(role, c, at)),
@@ -164,6 +165,24 @@ impl Cutter<'_> {
         self.chars.extend_from_slice(&lower.to_array().map(char::from));
         self.chars.truncate(length);
         taken
+    }
+
+    /// The same for up to 8 letters of two bytes each, as Arabic, Cyrillic, Greek and Hebrew ones
+    /// are. It returns their bytes.
+    #[inline(always)]
+    fn push_two_byte_letters(&mut self, text: &str) -> usize {
+        let Some(bytes) = text.as_bytes().first_chunk::<16>() else { return 0 };
+        let (mut letters, mut found) = (['\0'; 8], 0_u32);
+        for (at, &[lead, tail]) in bytes.as_chunks().0.iter().enumerate() {
+            let c = char::from_u32(u32::from(lead & 0x1f) << 6 | u32::from(tail & 0x3f));
+            let (letter, is_plain) = fold::plain_letter(self.normalizer, c.unwrap_or_default());
+            letters[at] = letter;
+            found |= u32::from(is_plain & (lead >> 5 == 0b110)) << at;
+        }
+        let (length, taken) = (self.chars.len(), found.trailing_ones() as usize);
+        self.chars.extend_from_slice(&letters);
+        self.chars.truncate(length + taken);
+        2 * taken
     }
 
     /// Folds `c`, or the entity that it opens, and returns how many characters of `after` that took.
@@ -289,6 +308,16 @@ impl Cutter<'_> {
 /// as a space or not at all, and joining the parts makes the three one word.
 #[inline(always)]
 fn joins(normalizer: Normalizer, before: &[char], after: &[char]) -> bool {
+    // Few pairs pass this, which has no branch on their lengths to mispredict.
+    let (Some(&last), Some(&first)) = (before.last(), after.first()) else { return false };
+    let second = after[1.min(after.len() - 1)];
+    let may_join = (last == 'ی') & (before.len() <= 3)
+        | (first == 'ه') & (second == 'ا')
+        | (first == 'ت') & (second == 'ر')
+        | (last == 'ه') & (first == 'ا');
+    if !may_join {
+        return false;
+    }
     let prefix = match before {
         // Before anything that does not end as a verb does, می is the noun: wine.
         ['م', 'ی'] => {

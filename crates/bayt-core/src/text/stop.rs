@@ -79,7 +79,7 @@ impl StopWords {
 /// The hashes of the first word, the first two, and so on.
 fn hash_beginnings(words: &[Word], chars: &[char]) -> impl Iterator<Item = u64> {
     words.iter().scan(0, |hash, word| {
-        *hash = key::step(*hash, key::hash(&chars[word.chars.clone()], |_| {}));
+        *hash = key::step(*hash, key::hash(&chars[word.chars.clone()]));
         Some(*hash)
     })
 }

@@ -34,7 +34,7 @@ impl Outline {
             }
         }
         self.hashes.renew(None, self.symbols.len());
-        self.symbols.iter().for_each(|&symbol| self.hashes.push(symbol.into()));
+        self.hashes.extend(&self.symbols);
     }
 
     /// Some of the symbols as a reader would have them, with nothing invisible.
