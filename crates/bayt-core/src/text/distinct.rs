@@ -59,7 +59,7 @@ impl Distinct {
             self.slots.clear();
         }
         // A nearly empty table spares short texts the mispredicted branch of a collision.
-        self.size = (n_keys * 16).min(n_keys * 3 / 2 + 2048).next_power_of_two();
+        self.size = (n_keys * 16).min(n_keys * 3 / 2 + 16384).next_power_of_two();
         if self.slots.len() < self.size {
             self.slots.resize(self.size, 0);
         }
