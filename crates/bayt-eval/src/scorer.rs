@@ -122,13 +122,12 @@ impl<'m> Scorer<'m> {
         mut take: impl FnMut(Range<usize>, P) -> Result<(), E> + Send,
     ) -> Result<Diagnostics, E> {
         let fill = |rows: &Range<usize>| {
-            let mut predictor = self.model.predictor();
-            let (mut part, mut diagnostics) = (start(), Diagnostics::default());
-            for row in rows.clone() {
-                let prediction = predictor.predict(texts[row].as_ref());
+            let (mut part, mut diagnostics, mut row) = (start(), Diagnostics::default(), rows.start);
+            self.model.predictor().predict_each(&texts[rows.clone()], |prediction| {
                 diagnostics.note(row, texts.len(), prediction);
                 add(&mut part, row, prediction);
-            }
+                row += 1;
+            });
             (rows.clone(), part, diagnostics)
         };
         let mut diagnostics = Diagnostics::default();

@@ -63,7 +63,7 @@ impl OwnedIndex {
             }
             let words = bytes[start..][..BUCKET_BYTES].as_chunks_mut().0;
             for (slot, Entry { key, value, .. }) in waiting.drain(n_left..).enumerate() {
-                words[slot] = fingerprint(key).to_le_bytes();
+                words[slot] = key.fingerprint().to_le_bytes();
                 words[SLOTS + slot] = value.to_le_bytes();
             }
             *bucket += 1;
@@ -96,7 +96,7 @@ impl<'a> Index<'a> {
     /// A key's value, or [`ABSENT`].
     #[inline(always)]
     pub fn get(&self, key: Key) -> u32 {
-        let (wanted, mut at) = (u32x8::splat(fingerprint(key)), key.share(self.homes));
+        let (wanted, mut at) = (u32x8::splat(key.fingerprint()), key.share(self.homes));
         while let Some(bucket) = self.buckets.get(at) {
             let word = |at: usize| u32::from_le_bytes(bucket.as_chunks().0[at]);
             let found = u32x8::new(std::array::from_fn(word));
@@ -113,8 +113,13 @@ impl<'a> Index<'a> {
 
     /// Starts loading a key's bucket.
     #[inline(always)]
-    pub fn fetch(&self, key: Key) {
+    fn fetch(&self, key: Key) {
         prefetch(self.buckets, key.share(self.homes));
+    }
+
+    #[inline(always)]
+    pub fn fetch_all(&self, keys: &[Key]) {
+        keys.iter().for_each(|&key| self.fetch(key));
     }
 
     /// Appends the values of the keys that are present, with no branch on whether they are.
@@ -155,11 +160,6 @@ impl<'a> Index<'a> {
 /// Six keys to a bucket on average keeps overflow rare.
 fn homes(n_keys: usize) -> u64 {
     (n_keys as u64 / 6 + 1).min(u32::MAX.into())
-}
-
-#[inline(always)]
-fn fingerprint(key: Key) -> u32 {
-    key.low_bits().max(1)
 }
 
 #[cfg(test)]

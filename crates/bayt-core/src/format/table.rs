@@ -30,14 +30,21 @@ const SPARSE: u32 = 1;
 const DENSE: u32 = 2;
 /// Dense rows are summed this many labels at a time. A shorter row is read with what follows it.
 const LANES: usize = 16;
-/// So many features cannot overflow a 32-bit sum, and their rows stay in cache.
-const BATCH: usize = 512;
+/// The rows of so many features stay in cache between being found and being added.
+pub(crate) const BATCH: usize = 512;
 
 /// Rows are stored in tiers, by how common their features are, so that those in use share cache lines.
 const TIERS: usize = 8;
 
-/// Room for the table rows that a text's features lead to.
-pub(crate) type Rows = [Vec<u32>; 2];
+/// The table rows that some features lead to.
+#[derive(Default)]
+pub(crate) struct Rows {
+    /// An index value for each feature.
+    pub values: Vec<u32>,
+    /// Room to sort them by kind, and to add them up.
+    pub lists: Vec<u32>,
+    totals: Vec<u32>,
+}
 
 /// What is needed to read a stored table.
 pub(crate) struct Layout {
@@ -191,28 +198,37 @@ impl Layout {
         Self { index_bytes, n_features, known_families: families.iter().rfold(0, bit), gain: 1.0 }
     }
 
-    /// Adds each label's total over `keys` to `sums`, and returns how many of them are known.
-    /// Whatever points outside the table adds nothing, so any bytes are safe.
-    pub fn add(&self, body: &[u8], keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
-        keys.chunks(BATCH).map(|keys| add_batch(self, body, keys, rows, sums)).sum()
+    /// Starts loading what [`find`](Self::find) will read.
+    #[inline(always)]
+    pub fn fetch(&self, body: &[u8], keys: &[Key]) {
+        self.split(body).0.fetch_all(keys);
+    }
+
+    /// Finds the rows of `keys` and starts loading them. Returns how many of the keys are known.
+    #[inline(always)]
+    pub fn find(&self, body: &[u8], keys: &[Key], rows: &mut Rows) -> usize {
+        find_rows(self, body, keys, &mut rows.values)
+    }
+
+    /// Adds each label's total over those rows to `sums`. Whatever points outside the table adds
+    /// nothing, so any bytes are safe.
+    #[inline(always)]
+    pub fn add(&self, body: &[u8], found: &mut Rows, sums: &mut [f64]) {
+        let (Rows { values, lists, totals }, rows) = (found, self.split(body).1);
+        values.chunks(BATCH).for_each(|own| add_rows(rows, own, self.gain, lists, totals, sums));
+    }
+
+    #[inline(always)]
+    fn split<'a>(&self, body: &'a [u8]) -> (Index<'a>, &'a [u8]) {
+        let (index, rows) = body.split_at(self.index_bytes);
+        (Index::new(index, self.n_features), rows)
     }
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn add_batch(
-    layout: &Layout,
-    body: &[u8],
-    keys: &[Key],
-    scratch: &mut Rows,
-    sums: &mut [f64],
-) -> usize {
-    let (index, rows) = body.split_at(layout.index_bytes);
-
-    let [lists, totals] = scratch;
-    lists.resize(4 * BATCH, 0);
-    let [values, single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return 0 };
-    let (index, values) = (Index::new(index, layout.n_features), &mut values[..keys.len()]);
-    keys.iter().for_each(|&key| index.fetch(key));
+fn find_rows(layout: &Layout, body: &[u8], keys: &[Key], values: &mut Vec<u32>) -> usize {
+    let (index, rows) = layout.split(body);
+    values.resize(keys.len(), 0);
     for (value, &key) in values.iter_mut().zip(keys) {
         *value = index.get(key);
         let has_row = (SPARSE..=DENSE).contains(&(*value >> TAG_SHIFT));
@@ -221,19 +237,27 @@ fn add_batch(
         // A row may run on into the next cache line: by a little, or by a line if it is dense.
         prefetch(rows, start + (*value >> 31) as usize * 48 + 16);
     }
+    let mut known = 0;
+    for (key, &value) in keys.iter().zip(&*values) {
+        known += layout.known_families >> key.family() & usize::from(value != ABSENT);
+    }
+    known
+}
 
-    // While the rows load, the values are sorted by tag, so that each loop below does one thing.
-    let (mut n_single, mut n_sparse, mut n_dense, mut known) = (0, 0, 0, 0);
-    for &value in &*values {
+/// A [`BATCH`] of rows cannot overflow the 32-bit totals.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn add_rows(rows: &[u8], values: &[u32], gain: f64, lists: &mut Vec<u32>, totals: &mut Vec<u32>, sums: &mut [f64]) {
+    // Sorting the values by tag, with no branch, lets each loop below do one thing.
+    lists.resize(3 * BATCH, 0);
+    let [single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return };
+    let (mut n_single, mut n_sparse, mut n_dense) = (0, 0, 0);
+    for &value in values {
         let tag = value >> TAG_SHIFT;
         (single[n_single % BATCH], sparse[n_sparse % BATCH]) = (value, value);
         dense[n_dense % BATCH] = value;
         n_single += usize::from(tag == SINGLE);
         n_sparse += usize::from(tag == SPARSE);
         n_dense += usize::from(tag == DENSE);
-    }
-    for (key, &value) in keys.iter().zip(&*values) {
-        known += layout.known_families >> key.family() & usize::from(value != ABSENT);
     }
     let (single, sparse, dense) = (&single[..n_single], &sparse[..n_sparse], &dense[..n_dense]);
 
@@ -266,9 +290,8 @@ fn add_batch(
         }
     }
     for (sum, total) in sums.iter_mut().zip(totals.iter()) {
-        *sum += f64::from(total.cast_signed()) * (f64::from(UNIT) * layout.gain);
+        *sum += f64::from(total.cast_signed()) * (f64::from(UNIT) * gain);
     }
-    known
 }
 
 /// Where the row that an index value points to starts.
@@ -340,7 +363,9 @@ mod tests {
             // One key more than the table has.
             let keys = Vec::from_iter((0..=rows.len()).map(key)).repeat(repeats);
             let mut sums = vec![0.0; n_labels];
-            let known = layout.add(&body.concat(), &keys, &mut Rows::default(), &mut sums);
+            let (body, mut found) = (body.concat(), Rows::default());
+            let known = layout.find(&body, &keys, &mut found);
+            layout.add(&body, &mut found, &mut sums);
             prop_assert_eq!(known, rows.len() * repeats);
             let half_step = 8.0 / 127.0 / 2.0 + f64::from(UNIT);
             for (sum, plain) in sums.iter().zip(plain) {

@@ -89,6 +89,12 @@ impl Classifier {
     #[inline]
     pub fn answer(&self, text: &str, scratch: &mut Scratch, answer: &mut Answer) {
         self.linear.sum(text, scratch, &mut answer.sums);
+        self.complete(answer);
+    }
+
+    /// Completes the answer for one text, from its sums.
+    #[inline]
+    pub fn complete(&self, answer: &mut Answer) {
         answer.pooled = answer.sums.n_texts > 1;
         let base_and_scale = self.base_and_scale(answer);
         self.score(answer, base_and_scale);

@@ -1,9 +1,11 @@
 //! The table of a `classic` model, whose weights are not rounded.
 
+use std::hint::select_unpredictable;
+
 use multiversion::multiversion;
 
 use crate::aligned::Aligned;
-use crate::format::index::OwnedIndex;
+use crate::format::index::{ABSENT, OwnedIndex};
 use crate::format::table::Rows;
 use crate::hints::prefetch;
 use crate::text::Key;
@@ -91,10 +93,22 @@ impl Weights {
         if self.width() < LINE { self.width() } else { self.width().next_multiple_of(LINE) }
     }
 
-    /// Adds each column's total over `keys` to `sums`, and returns how many of them are known.
-    #[inline]
-    pub fn add(&self, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
-        add_rows(self, keys, rows, sums)
+    /// Starts loading what [`find`](Self::find) will read.
+    #[inline(always)]
+    pub fn fetch(&self, keys: &[Key]) {
+        self.index.view().fetch_all(keys);
+    }
+
+    /// Finds the rows of `keys` and starts loading them. Returns how many of the keys are known.
+    #[inline(always)]
+    pub fn find(&self, keys: &[Key], rows: &mut Rows) -> usize {
+        find_rows(self, keys, &mut rows.values)
+    }
+
+    /// Adds each column's total over those rows to `sums`.
+    #[inline(always)]
+    pub fn add(&self, rows: &mut Rows, sums: &mut [f64]) {
+        add_rows(self, rows, sums);
     }
 
     /// Leaves one sum for each label: −∞ where α = 0 and it has not seen every known feature.
@@ -109,18 +123,37 @@ impl Weights {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn add_rows(weights: &Weights, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) -> usize {
+fn find_rows(weights: &Weights, keys: &[Key], values: &mut Vec<u32>) -> usize {
+    let (dense, sparse, stride) = (&*weights.dense, &weights.sparse, weights.stride());
+    let (index, mut known) = (weights.index.view(), 0);
+    values.resize(keys.len(), 0);
+    for (row, &key) in values.iter_mut().zip(keys) {
+        *row = index.get(key);
+        known += usize::from(*row != ABSENT);
+        let start = select_unpredictable(*row < DENSE, *row as usize, 0);
+        prefetch(sparse, start);
+        prefetch(sparse, start + 5);
+        let is_dense = (DENSE..ABSENT).contains(row);
+        let start = select_unpredictable(is_dense, (*row & !DENSE) as usize * stride, 0);
+        prefetch(dense, start); prefetch(dense, start + stride - 1);
+    }
+    known
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn add_rows(weights: &Weights, rows: &mut Rows, sums: &mut [f64]) {
+    let Rows { values, lists, .. } = rows;
     let (dense, sparse, stride) = (&*weights.dense, &weights.sparse, weights.stride());
     // Sorting the rows by kind, with no branch, lets each loop below do one thing.
-    let (lists, mut lengths) = (&mut rows[0], [0; 2]);
-    lists.resize(lists.len().max(2 * keys.len()), 0);
-    weights.index.view().get_all(keys, |_, row| {
-        let kind = (row >> DENSE.ilog2()) as usize;
-        lists[kind * keys.len() + lengths[kind]] = row & !DENSE;
-        lengths[kind] += 1;
-        prefetch(sparse, [row as usize, 0][kind]);
-    });
-    let (sparse_rows, dense_rows) = (&lists[..lengths[0]], &lists[keys.len()..][..lengths[1]]);
+    lists.resize(lists.len().max(2 * values.len()), 0);
+    let (sparse_rows, dense_rows) = lists.split_at_mut(values.len());
+    let (mut n_sparse, mut n_dense) = (0, 0);
+    for &row in &*values {
+        (sparse_rows[n_sparse], dense_rows[n_dense]) = (row, row & !DENSE);
+        n_sparse += usize::from(row < DENSE);
+        n_dense += usize::from((DENSE..ABSENT).contains(&row));
+    }
+    let (sparse_rows, dense_rows) = (&sparse_rows[..n_sparse], &dense_rows[..n_dense]);
 
     let starts = |first: usize| dense_rows.iter().map(move |&row| row as usize * stride + first);
     let mut first = 0;
@@ -138,7 +171,6 @@ fn add_rows(weights: &Weights, keys: &[Key], rows: &mut Rows, sums: &mut [f64]) 
             sums[entry.column as usize] += entry.weight;
         }
     }
-    lengths[0] + lengths[1]
 }
 
 /// Adds the `N` weights from each start on. The totals stay in registers while the rows pass by.

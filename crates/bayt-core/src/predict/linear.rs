@@ -10,7 +10,7 @@ use super::exact::Weights;
 use super::lines::Lines;
 use super::sums::Sums;
 use crate::format::Body;
-use crate::format::table::{Layout, Rows};
+use crate::format::table::{BATCH, Layout, Rows};
 use crate::text::{Document, Extractor, Key};
 
 /// Turns texts into [`Sums`]. It knows nothing of priors or probabilities.
@@ -27,6 +27,9 @@ enum Table {
     /// Read in place.
     Stored(Layout, Body),
 }
+
+/// A text of up to this many bytes spends much of its time waiting for its few rows.
+const SHORT_BYTES: usize = 512;
 
 /// The buffers that scoring reuses.
 #[derive(Default)]
@@ -67,11 +70,57 @@ impl LinearModel {
     pub fn sum(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
         if self.lines.is_none() || !Lines::has_breaks(text) {
             let size = self.sum_whole(text, &mut scratch.document, &mut scratch.rows, sums);
-            if !self.lines.is_some_and(|lines| lines.is_too_long(size)) {
+            if !self.is_too_long(size) {
                 return;
             }
         }
         self.sum_lines(text, scratch, sums);
+    }
+
+    /// Sets `sums` to those of each text in turn, and shows them to `visit`. Each short text is read
+    /// while the rows of the last one load.
+    #[inline]
+    pub fn sum_each(
+        &self,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+        scratch: &mut Scratch,
+        sums: &mut Sums,
+        mut visit: impl FnMut(&mut Sums),
+    ) {
+        let (mut texts, mut waiting) = (texts.into_iter(), None);
+        loop {
+            let next = texts.next();
+            let text = next.as_ref().map(AsRef::as_ref);
+            let is_short = text.is_some_and(|text| self.read_short(text, &mut scratch.document));
+            if let Some((n_features, known)) = waiting.take() {
+                self.start(&mut sums.weights);
+                self.table.add(&mut scratch.rows, &mut sums.weights);
+                self.close(n_features, known, sums);
+                visit(sums);
+            }
+            let Some(text) = text else { return };
+            if is_short {
+                let Scratch { document, rows, .. } = scratch;
+                waiting = Some((self.n_features(document), self.table.find(&document.keys, rows)));
+            } else {
+                self.sum(text, scratch, sums);
+                visit(sums);
+            }
+        }
+    }
+
+    /// Whether a text is short and all one part. If so, its keys are in `document`.
+    #[inline(always)]
+    fn read_short(&self, text: &str, document: &mut Document) -> bool {
+        if text.len() > SHORT_BYTES || self.lines.is_some() && Lines::has_breaks(text) {
+            return false;
+        }
+        self.extractor.each(text, document, |window| self.table.fetch(&window.keys));
+        document.window.start == 0 && !self.is_too_long(document.size())
+    }
+
+    fn is_too_long(&self, size: usize) -> bool {
+        self.lines.is_some_and(|lines| lines.is_too_long(size))
     }
 
     /// Adds up the lines as a pool does, which leaves out those with nothing known.
@@ -96,16 +145,25 @@ impl LinearModel {
         sums: &mut Sums,
     ) -> usize {
         let (mut n_features, mut known, mut size) = (0, 0, 0);
-        let wording_only = self.extractor.has_passages();
         self.start(&mut sums.weights);
         self.extractor.each(text, document, |window| {
-            n_features += if wording_only { window.n_wording() } else { window.keys.len() };
+            n_features += self.n_features(window);
             known += self.add(&window.keys, rows, &mut sums.weights);
             size += window.size();
         });
+        self.close(n_features, known, sums);
+        size
+    }
+
+    #[inline(always)]
+    fn n_features(&self, window: &Document) -> usize {
+        if self.extractor.has_passages() { window.n_wording() } else { window.keys.len() }
+    }
+
+    #[inline(always)]
+    fn close(&self, n_features: usize, known: usize, sums: &mut Sums) {
         self.finish(known, &mut sums.weights);
         (sums.n_features, sums.known, sums.n_texts) = (n_features, known, usize::from(known > 0));
-        size
     }
 
     /// Sets `weights` to those of some features, and says whether that leaves any but zeros.
@@ -128,10 +186,13 @@ impl LinearModel {
     /// Adds the weights of `keys`, and returns how many are known.
     #[inline(always)]
     fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64]) -> usize {
-        match &self.table {
-            Table::Exact(table) => table.add(keys, rows, weights),
-            Table::Stored(layout, body) => layout.add(body.get(), keys, rows, weights),
+        let mut known = 0;
+        for keys in keys.chunks(BATCH) {
+            self.table.fetch(keys);
+            known += self.table.find(keys, rows);
+            self.table.add(rows, weights);
         }
+        known
     }
 
     #[inline(always)]
@@ -140,6 +201,34 @@ impl LinearModel {
             table.rule_out(known, weights);
         }
         weights.iter_mut().zip(&self.per_known).for_each(|(sum, each)| *sum += known as f64 * each);
+    }
+}
+
+/// The three steps of adding up weights. Each starts to load what the next will read.
+impl Table {
+    #[inline(always)]
+    fn fetch(&self, keys: &[Key]) {
+        match self {
+            Self::Exact(table) => table.fetch(keys),
+            Self::Stored(layout, body) => layout.fetch(body.get(), keys),
+        }
+    }
+
+    /// Returns how many of the keys are known.
+    #[inline(always)]
+    fn find(&self, keys: &[Key], rows: &mut Rows) -> usize {
+        match self {
+            Self::Exact(table) => table.find(keys, rows),
+            Self::Stored(layout, body) => layout.find(body.get(), keys, rows),
+        }
+    }
+
+    #[inline(always)]
+    fn add(&self, rows: &mut Rows, weights: &mut [f64]) {
+        match self {
+            Self::Exact(table) => table.add(rows, weights),
+            Self::Stored(layout, body) => layout.add(body.get(), rows, weights),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use super::classifier::Answer;
 use super::linear::Scratch;
 use super::model::Model;
 use super::prediction::Prediction;
+use super::sums::Sums;
 use crate::error::{Error, Result};
 use crate::settings::Preset;
 use crate::text;
@@ -24,6 +25,7 @@ use crate::text;
 #[derive(Debug)]
 pub struct Predictor<'m> {
     scratch: Scratch,
+    sums: Sums,
     prediction: Prediction<'m>,
 }
 
@@ -64,7 +66,7 @@ impl Model {
     /// A predictor that reuses its buffers.
     pub fn predictor(&self) -> Predictor<'_> {
         let prediction = Prediction { model: self, answer: Cow::default() };
-        Predictor { scratch: Scratch::default(), prediction }
+        Predictor { scratch: Scratch::default(), sums: Sums::default(), prediction }
     }
 
     /// The [typicality](Prediction::typicality) of one text.
@@ -82,6 +84,31 @@ impl<'m> Predictor<'m> {
         let Prediction { model, answer } = &mut self.prediction;
         model.classifier().answer(text, &mut self.scratch, answer.to_mut());
         &self.prediction
+    }
+
+    /// Classifies many texts, and shows each answer to `visit` in order. The answers are those of
+    /// [`predict`](Self::predict), but short texts take less time.
+    ///
+    /// ```
+    /// # let model = bayt_core::Model::train([("win cash now", "spam"), ("lunch at noon", "ham")])?;
+    /// let mut labels = Vec::new();
+    /// model.predictor().predict_each(["cash", "lunch"], |answer| labels.push(answer.label()));
+    /// assert_eq!(labels, ["spam", "ham"]);
+    /// # Ok::<(), bayt_core::Error>(())
+    /// ```
+    pub fn predict_each(
+        &mut self,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+        mut visit: impl FnMut(&Prediction<'m>),
+    ) {
+        let Self { scratch, sums, prediction } = self;
+        let classifier = prediction.model.classifier();
+        classifier.linear.sum_each(texts, scratch, sums, |sums| {
+            let answer = prediction.answer.to_mut();
+            std::mem::swap(&mut answer.sums, sums);
+            classifier.complete(answer);
+            visit(prediction);
+        });
     }
 }
 

@@ -36,6 +36,12 @@ impl Key {
     pub fn low_bits(self) -> u32 {
         (self.0 >> Self::HASH_SHIFT) as u32
     }
+
+    /// The same for tables in which 0 is an empty slot.
+    #[inline(always)]
+    pub fn fingerprint(self) -> u32 {
+        self.low_bits().max(1)
+    }
 }
 
 /// 2⁶⁴ over the golden ratio: odd, with no pattern in its bits.

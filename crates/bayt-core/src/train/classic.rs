@@ -16,6 +16,9 @@ pub(super) fn count(settings: &Settings, counter: &mut Counter, batch: &Batch) -
     let spell = settings.word_ngrams.as_ref().is_some_and(|lengths| lengths.contains(&1));
     let sight =
         |text: &str, label, window: &Document, sightings: &mut Sightings, lexicon: &mut Lexicon| {
+            // Single words are the first family, and may have lost their repeats.
+            let words = || window.keys.iter().take_while(|key| spell && key.family() == 0);
+            words().for_each(|&key| lexicon.fetch(key));
             window.keys.iter().for_each(|&key| sightings.add(key, label, false));
             if spell {
                 let text = &text.as_bytes()[window.window.start..];

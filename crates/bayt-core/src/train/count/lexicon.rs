@@ -2,45 +2,60 @@
 
 use std::ops::Range;
 
-use hashbrown::HashTable;
+use wide::{CmpEq, u32x8};
 
+use crate::hints::prefetch;
 use crate::text::Key;
 
 /// The words that one thread has seen.
 pub(crate) struct Lexicon {
-    /// The low half of the last key to choose each slot. It is small enough to stay in cache, and
-    /// answers for nine tokens in ten.
-    recent: Box<[u32; RECENT]>,
-    seen: HashTable<u64>,
+    /// The low ends of the last eight new keys to choose each bucket. Few buckets have had more, and
+    /// a word that is pushed out of one is only spelled twice.
+    seen: Vec<u32x8>,
     places: Vec<(Key, Range<usize>)>,
     bytes: Vec<u8>,
 }
 
-const RECENT: usize = 1 << 17;
+/// The most words to a bucket, on average.
+const LOAD: usize = 4;
 
 impl Default for Lexicon {
     fn default() -> Self {
-        let (seen, places, bytes) = Default::default();
-        Self { recent: Box::new([0; RECENT]), seen, places, bytes }
+        Self { seen: vec![u32x8::ZERO; 1 << 10], places: Vec::new(), bytes: Vec::new() }
     }
 }
 
 impl Lexicon {
+    /// Starts loading what [`add`](Self::add) will read.
+    #[inline(always)]
+    pub fn fetch(&self, key: Key) {
+        prefetch(&self.seen, self.home(key));
+    }
+
     #[inline(always)]
     pub fn add(&mut self, key: Key, word: &[u8]) {
-        let slot = &mut self.recent[(key.0 >> 46) as usize % RECENT];
-        if std::mem::replace(slot, key.low_bits()) != key.low_bits() {
+        if self.seen[self.home(key)].simd_eq(u32x8::splat(key.fingerprint())).to_bitmask() == 0 {
             self.insert(key, word);
         }
     }
 
+    #[inline(always)]
+    fn home(&self, key: Key) -> usize {
+        key.share(self.seen.len() as u64)
+    }
+
+    #[cold]
     fn insert(&mut self, key: Key, word: &[u8]) {
-        // The table reads both ends of a hash, and a key's low bits are all alike.
-        let hash = |key: &u64| key ^ key >> 24;
-        if self.seen.find(hash(&key.0), |&other| other == key.0).is_none() {
-            self.seen.insert_unique(hash(&key.0), key.0, hash);
-            self.places.push((key, self.bytes.len()..self.bytes.len() + word.len()));
-            self.bytes.extend_from_slice(word);
+        self.places.push((key, self.bytes.len()..self.bytes.len() + word.len()));
+        self.bytes.extend_from_slice(word);
+        let mut first = self.places.len() - 1;
+        if self.places.len() > LOAD * self.seen.len() {
+            (self.seen, first) = (vec![u32x8::ZERO; 2 * self.seen.len()], 0);
+        }
+        for &(key, _) in &self.places[first..] {
+            let home = self.home(key);
+            let [a, b, c, d, e, f, g, _] = self.seen[home].to_array();
+            self.seen[home] = u32x8::new([key.fingerprint(), a, b, c, d, e, f, g]);
         }
     }
 
@@ -53,5 +68,28 @@ impl Lexicon {
     pub fn from(&self, first: Key) -> impl Iterator<Item = (Key, &[u8])> {
         let rest = &self.places[self.places.partition_point(|&(key, _)| key < first)..];
         rest.iter().map(|(key, place)| (*key, &self.bytes[place.clone()]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use xxhash_rust::xxh3::xxh3_64;
+
+    use super::*;
+
+    #[test]
+    fn every_word_is_spelled_and_few_twice() {
+        let words = Vec::from_iter((0..30_000).map(|number| number.to_string()));
+        let key = |word: &[u8]| Key::new(0, xxh3_64(word));
+        let mut lexicon = Lexicon::default();
+        for word in words.iter().cycle().take(20 * words.len()).map(String::as_bytes) {
+            lexicon.add(key(word), word);
+        }
+        lexicon.sort();
+        let mut spelled = Vec::from_iter(lexicon.from(Key(0)));
+        assert!(spelled.len() < 2 * words.len());
+        spelled.dedup();
+        assert_eq!(spelled.len(), words.len());
+        assert!(spelled.into_iter().all(|(own, word)| own == key(word)));
     }
 }
