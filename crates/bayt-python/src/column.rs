@@ -1,9 +1,9 @@
 //! Strings that Python owns, readable without the GIL.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyString};
 
 use crate::arrow::{self, Chunk};
 use crate::error::{Exception, Result};
@@ -20,6 +20,8 @@ pub struct Column {
 enum Cells {
     Objects(Objects),
     Arrow(Vec<Chunk>),
+    /// The different strings, and the place among them of each row's.
+    Names(Vec<String>, Vec<usize>),
 }
 
 #[pymethods]
@@ -32,6 +34,22 @@ impl Column {
         Ok(Self { name, cells: Cells::Objects(strings) })
     }
 
+    /// Takes the items of a list in which few differ, if all are strings. It reads each only once.
+    #[staticmethod]
+    fn from_names(items: &Bound<'_, PyList>, name: PyBackedStr) -> Option<Self> {
+        let (mut names, mut known) = (Vec::new(), HashMap::<String, usize>::default());
+        let mut places = Vec::with_capacity(items.len());
+        for item in items {
+            let string = item.cast::<PyString>().ok()?.to_str().ok()?;
+            places.push(known.get(string).copied().unwrap_or_else(|| {
+                known.insert(string.to_owned(), names.len());
+                names.push(string.to_owned());
+                names.len() - 1
+            }));
+        }
+        Some(Self { name, cells: Cells::Names(names, places) })
+    }
+
     /// Borrows an Arrow array or stream, if it holds plain strings.
     #[staticmethod]
     fn from_arrow(column: &Bound<'_, PyAny>, name: PyBackedStr) -> Result<Option<Self>> {
@@ -40,6 +58,9 @@ impl Column {
 
     /// The different strings, in no set order.
     fn distinct(&self, py: Python<'_>) -> Result<Vec<&str>> {
+        if let Cells::Names(names, _) = &self.cells {
+            return Ok(names.iter().map(String::as_str).collect());
+        }
         py.detach(|| {
             let mut distinct = HashSet::default();
             self.strings(None)?.into_iter().for_each(|string| _ = distinct.insert(string));
@@ -53,6 +74,7 @@ impl Column {
     pub fn strings(&self, null: Option<&'static str>) -> Result<Vec<&str>> {
         let chunks = match &self.cells {
             Cells::Objects(strings) => return Ok(strings.strings()),
+            Cells::Names(names, places) => return Ok(places.iter().map(|&at| &*names[at]).collect()),
             Cells::Arrow(chunks) => chunks,
         };
         let mut strings = Vec::new();

@@ -104,9 +104,8 @@ impl Rows<'_> {
     fn teach(&self, settings: Settings, stop: &Arc<AtomicBool>) -> Result<Trainer> {
         let mut trainer = Trainer::new(settings)?;
         trainer.stop_on(Arc::clone(stop));
-        let (mut texts, labels) = (self.texts.strings(None)?, self.labels.strings(None)?);
-        // The command's reader trims them, and the same rows must give the same bytes.
-        texts.iter_mut().for_each(|text| *text = text.trim());
+        let (texts, labels) = rayon::join(|| self.texts.strings(None), || self.labels.strings(None));
+        let (texts, labels) = (texts?, labels?);
         if are_swapped(&texts, &labels) {
             return Err(Exception::value(
                 "the labels are longer and more varied than the texts; give the texts first, as in \
@@ -116,7 +115,10 @@ impl Rows<'_> {
         let groups = self.groups.map(|groups| groups.strings(Some(""))).transpose()?;
         let keys = groups.as_deref().map(group_keys);
         let groups = keys.as_ref().map(|keys| Vec::from_iter(keys.iter().map(AsRef::as_ref)));
-        bayt_eval::teach(&mut trainer, Example::each(&texts, &labels, groups.as_deref())?)?;
+        let examples = Example::each(&texts, &labels, groups.as_deref())?;
+        // The command's reader trims them, and the same rows must give the same bytes.
+        let trimmed = examples.map(|own| Example { text: own.text.trim(), ..own });
+        bayt_eval::teach(&mut trainer, trimmed)?;
         Ok(trainer)
     }
 }

@@ -1,7 +1,6 @@
 """From whatever holds a column in Python to a column of strings, and labels to their names."""
 
 from collections.abc import Hashable, Iterable, Mapping, Set
-from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
@@ -22,8 +21,7 @@ def labels(values: Any) -> tuple[Column, NDArray[Any]]:
     cells = _cells(values, "labels")
     if isinstance(cells, list) and cells and type(cells[0]) is str:
         # Strings are their own names. If any cell is no string, the slower way says what it is.
-        with suppress(ValueError):
-            cells = Column(cells, "labels")
+        cells = Column.from_names(cells, "labels") or cells
     if isinstance(cells, Column):
         return cells, classes(cells.distinct())
     names = _names(cells, "labels")
