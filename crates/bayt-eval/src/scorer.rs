@@ -122,7 +122,8 @@ impl<'m> Scorer<'m> {
         mut take: impl FnMut(Range<usize>, P) -> Result<(), E> + Send,
     ) -> Result<Diagnostics, E> {
         let fill = |rows: &Range<usize>| {
-            let (mut part, mut diagnostics, mut row) = (start(), Diagnostics::default(), rows.start);
+            let (mut part, mut diagnostics, mut row) =
+                (start(), Diagnostics::default(), rows.start);
             self.model.predictor().predict_each(&texts[rows.clone()], |prediction| {
                 diagnostics.note(row, texts.len(), prediction);
                 add(&mut part, row, prediction);

@@ -246,7 +246,14 @@ fn find_rows(layout: &Layout, body: &[u8], keys: &[Key], values: &mut Vec<u32>) 
 
 /// A [`BATCH`] of rows cannot overflow the 32-bit totals.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn add_rows(rows: &[u8], values: &[u32], gain: f64, lists: &mut Vec<u32>, totals: &mut Vec<u32>, sums: &mut [f64]) {
+fn add_rows(
+    rows: &[u8],
+    values: &[u32],
+    gain: f64,
+    lists: &mut Vec<u32>,
+    totals: &mut Vec<u32>,
+    sums: &mut [f64],
+) {
     // Sorting the values by tag, with no branch, lets each loop below do one thing.
     lists.resize(3 * BATCH, 0);
     let [single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return };

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use multiversion::multiversion;
 
 use crate::aligned::Aligned;
-use crate::format::index::{ABSENT, OwnedIndex};
+use crate::format::index::{self, ABSENT, OwnedIndex};
 use crate::format::table::Rows;
 use crate::hints::prefetch;
 use crate::text::Key;
@@ -40,7 +40,7 @@ const LINE: usize = 8;
 pub(super) struct WeightsBuilder {
     weights: Weights,
     n_dense: usize,
-    rows: Vec<(Key, u32)>,
+    rows: Vec<index::Entry>,
 }
 
 impl WeightsBuilder {
@@ -60,12 +60,10 @@ impl WeightsBuilder {
         let Weights { n_labels, unsmoothed, dense, sparse, .. } = &mut self.weights;
         let is_dense = row.len() * DENSE_FROM >= *n_labels;
         let length = row.len() as u16 * (1 + u16::from(*unsmoothed));
-        if is_dense {
-            self.rows.push((key, DENSE | self.n_dense as u32));
-            self.n_dense += 1;
-        } else {
-            self.rows.push((key, sparse.len() as u32));
-        }
+        let value = if is_dense { DENSE | self.n_dense as u32 } else { sparse.len() as u32 };
+        // A feature that more labels saw is asked for more often.
+        self.rows.push(index::Entry { key, value, rank: row.len().try_into().unwrap_or(u8::MAX) });
+        self.n_dense += usize::from(is_dense);
         let mut put = |column: usize, weight| match is_dense {
             true => dense[start + column] = weight,
             false => sparse.push(Entry { weight, column: column as u16, length }),
@@ -135,7 +133,7 @@ fn find_rows(weights: &Weights, keys: &[Key], values: &mut Vec<u32>) -> usize {
         prefetch(sparse, start + 5);
         let is_dense = (DENSE..ABSENT).contains(row);
         let start = select_unpredictable(is_dense, (*row & !DENSE) as usize * stride, 0);
-        prefetch(dense, start); prefetch(dense, start + stride - 1);
+        (0..stride.div_ceil(LINE).min(16)).for_each(|line| prefetch(dense, start + line * LINE));
     }
     known
 }

@@ -88,7 +88,8 @@ impl Document {
             spaced.extend(join::<true>(words, chars, joined));
         }
         let starts = (self.before.spaced..).zip(&*words);
-        hashes.extend(starts.map(|(at, word)| spaced.word(at + word.chars.start, word.chars.len())));
+        hashes
+            .extend(starts.map(|(at, word)| spaced.word(at + word.chars.start, word.chars.len())));
         if needs >= Needs::Letters {
             letters.extend(join::<false>(words, chars, joined));
             self.n_words += words.iter().filter(|word| !word.is_punctuation).count();

@@ -119,7 +119,8 @@ impl Rolling {
     pub fn extend(&mut self, symbols: &[char]) {
         let (mut last, (pairs, odd)) = (self.prefixes[self.len], symbols.as_chunks());
         // Two at a time halves the chain of multiplications, each of which waits for the last.
-        for (room, &[a, b]) in self.prefixes[self.len + 1..].as_chunks_mut().0.iter_mut().zip(pairs) {
+        for (room, &[a, b]) in self.prefixes[self.len + 1..].as_chunks_mut().0.iter_mut().zip(pairs)
+        {
             let both = last.wrapping_mul(POWERS[2]).wrapping_add(step(a.into(), b.into()));
             (*room, last) = ([step(last, a.into()), both], both);
         }
