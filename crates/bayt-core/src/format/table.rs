@@ -210,12 +210,12 @@ impl Layout {
         find_rows(self, body, keys, &mut rows.values)
     }
 
-    /// Adds each label's total over those rows to `sums`. Whatever points outside the table adds
-    /// nothing, so any bytes are safe.
+    /// Adds each label's total over those rows to `sums`, and returns the sum of the squares of each
+    /// row's largest weight. Whatever points outside the table adds nothing, so any bytes are safe.
     #[inline(always)]
-    pub fn add(&self, body: &[u8], found: &mut Rows, sums: &mut [f64]) {
+    pub fn add(&self, body: &[u8], found: &mut Rows, sums: &mut [f64]) -> f64 {
         let (Rows { values, lists, totals }, rows) = (found, self.split(body).1);
-        values.chunks(BATCH).for_each(|own| add_rows(rows, own, self.gain, lists, totals, sums));
+        values.chunks(BATCH).map(|own| add_rows(rows, own, self.gain, lists, totals, sums)).sum()
     }
 
     #[inline(always)]
@@ -253,10 +253,10 @@ fn add_rows(
     lists: &mut Vec<u32>,
     totals: &mut Vec<u32>,
     sums: &mut [f64],
-) {
+) -> f64 {
     // Sorting the values by tag, with no branch, lets each loop below do one thing.
     lists.resize(3 * BATCH, 0);
-    let [single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return };
+    let [single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return 0.0 };
     let (mut n_single, mut n_sparse, mut n_dense) = (0, 0, 0);
     for &value in values {
         let tag = value >> TAG_SHIFT;
@@ -299,6 +299,12 @@ fn add_rows(
     for (sum, total) in sums.iter_mut().zip(totals.iter()) {
         *sum += f64::from(total.cast_signed()) * (f64::from(UNIT) * gain);
     }
+
+    // A row's largest weight is taken to be 127 steps, which is the most that it can be.
+    let step = |&value: &u32| rows.get(offset(value)).map_or(0, |&step| u32::from(step).pow(2));
+    let steps = sparse.iter().map(step).sum::<u32>() + dense.iter().map(step).sum::<u32>();
+    let singles = single.iter().map(|&value| i64::from(value as i16).pow(2)).sum::<i64>();
+    (singles + 127 * 127 * i64::from(steps)) as f64 * (f64::from(UNIT) * gain).powi(2)
 }
 
 /// Where the row that an index value points to starts.

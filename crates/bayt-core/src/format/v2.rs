@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Cursor;
 use super::v1::Word;
-use super::{Cursor, is_modest};
 use crate::text::{Family, Normalizer};
 
 #[derive(Deserialize)]
@@ -38,9 +38,9 @@ pub(crate) struct Tuned {
     /// What each known feature adds for each label, beside its own weight.
     pub per_known: Vec<f64>,
     /// What held-out texts of each length were like, shortest first.
-    pub texts: Vec<Knot>,
+    pub texts: Vec<Knot<Traits>>,
     /// The same for pools of several texts.
-    pub pools: Vec<Knot>,
+    pub pools: Vec<Knot<Traits>>,
     /// How each label's texts differ from the knots' means.
     pub offsets: Vec<Traits>,
     /// For each label, the log odds that a verdict stays under when that label is first or second.
@@ -50,7 +50,7 @@ pub(crate) struct Tuned {
 }
 
 /// The two things by which a text is typical or not.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Traits {
     /// How much of it the model knows.
@@ -62,7 +62,7 @@ pub(crate) struct Traits {
 /// What held-out texts of about one length were like.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Knot {
+pub(crate) struct Knot<T> {
     pub n_features: f64,
     /// What turns their summed weights into log odds.
     pub scale: f64,
@@ -71,8 +71,8 @@ pub(crate) struct Knot {
     /// How much the scale falls for a text whose spread is wider than that, and rises otherwise.
     #[serde(rename = "bend")]
     pub saturation: f64,
-    pub mean: Traits,
-    pub deviation: Traits,
+    pub mean: T,
+    pub deviation: T,
     /// The strangeness that each of the shares in [`LEVELS`] of them exceeded.
     pub strangeness: [f64; LEVELS.len()],
 }
@@ -141,24 +141,6 @@ impl<'a> Passage<'a> {
 impl Features {
     pub(super) fn are_valid(&self) -> bool {
         (1..=1 << 16).contains(&self.passage) && Family::are_valid(&self.families)
-    }
-}
-
-impl Traits {
-    pub(super) fn all(&self, check: impl Fn(&f64) -> bool) -> bool {
-        check(&self.familiarity) && check(&self.lead)
-    }
-}
-
-impl Knot {
-    pub(super) fn is_valid(&self) -> bool {
-        let positive = |value: &f64| (1e-12..1e12).contains(value);
-        [self.n_features, self.scale, self.spread].iter().all(positive)
-            && (0.0..1e3).contains(&self.saturation)
-            && self.mean.all(is_modest)
-            && self.deviation.all(positive)
-            && self.strangeness.is_sorted()
-            && self.strangeness.iter().all(is_modest)
     }
 }
 

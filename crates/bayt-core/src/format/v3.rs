@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::v1::{Label, Word};
-pub(crate) use super::v2::{Features, Knot, LEVELS, Shard, Traits};
+pub(crate) use super::v2::{Features, LEVELS, Shard};
 use super::{check_priors, is_modest, v2};
 
 #[derive(Deserialize)]
@@ -44,6 +44,22 @@ pub(crate) struct Tuned {
     pub ceilings: Vec<f64>,
     pub others: Option<Others>,
     pub report: Report,
+}
+
+pub(crate) type Knot = v2::Knot<Traits>;
+
+/// The things by which a text is typical or not.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Traits {
+    /// How much of it the model knows.
+    pub familiarity: f64,
+    /// How far its best label is ahead of the next few.
+    pub lead: f64,
+    /// How large its features' weights are, whichever label they favour. It plays no part where its
+    /// deviation is 0.
+    #[serde(default)]
+    pub strength: f64,
 }
 
 /// The authors who are no candidates. The table, `per_known` and `offsets` have a place for each
@@ -152,9 +168,9 @@ impl From<v2::Tuned> for Tuned {
             priors: old.priors,
             text_biases: old.text_biases,
             per_known: old.per_known,
-            texts: old.texts,
-            pools: old.pools,
-            offsets: old.offsets,
+            texts: old.texts.into_iter().map(Knot::from).collect(),
+            pools: old.pools.into_iter().map(Knot::from).collect(),
+            offsets: old.offsets.into_iter().map(Traits::from).collect(),
             ceilings: old.ceilings,
             others: None,
             report: Report {
@@ -167,6 +183,39 @@ impl From<v2::Tuned> for Tuned {
                 words,
             },
         }
+    }
+}
+
+impl From<v2::Knot<v2::Traits>> for Knot {
+    fn from(old: v2::Knot<v2::Traits>) -> Self {
+        let v2::Knot { n_features, scale, spread, saturation, mean, deviation, strangeness } = old;
+        let (mean, deviation) = (mean.into(), deviation.into());
+        Self { n_features, scale, spread, saturation, mean, deviation, strangeness }
+    }
+}
+
+impl From<v2::Traits> for Traits {
+    fn from(v2::Traits { familiarity, lead }: v2::Traits) -> Self {
+        Self { familiarity, lead, strength: 0.0 }
+    }
+}
+
+impl Traits {
+    fn are_modest(&self) -> bool {
+        [self.familiarity, self.lead, self.strength].iter().all(is_modest)
+    }
+}
+
+impl Knot {
+    fn is_valid(&self) -> bool {
+        let positive = |value: &f64| (1e-12..1e12).contains(value);
+        let Traits { familiarity, lead, strength } = self.deviation;
+        [self.n_features, self.scale, self.spread, familiarity, lead].iter().all(positive)
+            && (strength == 0.0 || positive(&strength))
+            && (0.0..1e3).contains(&self.saturation)
+            && self.mean.are_modest()
+            && self.strangeness.is_sorted()
+            && self.strangeness.iter().all(is_modest)
     }
 }
 
@@ -191,7 +240,7 @@ impl Tuned {
             && self.others.as_ref().is_none_or(|others| others.is_valid(labels))
             && check_priors(self.priors.iter().copied()).is_ok()
             && self.per_known.iter().chain(&self.text_biases).all(is_modest)
-            && self.offsets.iter().all(|traits| traits.all(is_modest))
+            && self.offsets.iter().all(Traits::are_modest)
             && curve(&self.texts)
             && curve(&self.pools)
             && [0, n_labels].contains(&self.ceilings.len())

@@ -56,6 +56,7 @@ impl Curve {
         let both = |of: fn(&Knot) -> Traits| Traits {
             familiarity: at(&|knot| of(knot).familiarity),
             lead: at(&|knot| of(knot).lead),
+            strength: at(&|knot| of(knot).strength),
         };
         let own = strangeness(sums, offset, both(|knot| knot.mean), both(|knot| knot.deviation));
         let marks: [f64; LEVELS.len()] = std::array::from_fn(|i| at(&|knot| knot.strangeness[i]));
@@ -89,15 +90,18 @@ pub(super) fn between<T>(
     move |value| value(a) + along * (value(b) - value(a))
 }
 
-/// Fisher's combination of the two traits, −Σ ln Φ(z), with the logistic curve for Φ. Either can
-/// make a stranger alone, and being far above the mean in one does not excuse the other.
+/// Fisher's combination of the traits, −Σ ln Φ(z), with the logistic curve for Φ. Any can make
+/// a stranger alone, and being far above the mean in one does not excuse the others.
 pub(crate) fn strangeness(sums: &Sums, offset: Traits, mean: Traits, deviation: Traits) -> f64 {
     let traits = sums.traits();
     let surprise = |of: fn(Traits) -> f64| {
         let x = -1.7 * (of(traits) - of(offset) - of(mean)) / of(deviation);
         x.max(0.0) + (-x.abs()).exp().ln_1p()
     };
+    let weakness = if deviation.strength > 0.0 { surprise(|traits| traits.strength) } else { 0.0 };
     // Among many labels a stranger rarely leads by much, so the lead can be relied on.
-    (2.0 / sums.weights.len() as f64).max(0.15) * surprise(|traits| traits.familiarity)
+    let few = 2.0 / sums.weights.len() as f64;
+    few.max(0.15) * surprise(|traits| traits.familiarity)
+        + few * weakness
         + surprise(|traits| traits.lead)
 }

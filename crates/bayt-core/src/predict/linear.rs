@@ -94,7 +94,7 @@ impl LinearModel {
             let is_short = text.is_some_and(|text| self.read_short(text, &mut scratch.document));
             if let Some((n_features, known)) = waiting.take() {
                 self.start(&mut sums.weights);
-                self.table.add(&mut scratch.rows, &mut sums.weights);
+                sums.squares = self.table.add(&mut scratch.rows, &mut sums.weights);
                 self.close(n_features, known, sums);
                 visit(sums);
             }
@@ -146,9 +146,10 @@ impl LinearModel {
     ) -> usize {
         let (mut n_features, mut known, mut size) = (0, 0, 0);
         self.start(&mut sums.weights);
+        sums.squares = 0.0;
         self.extractor.each(text, document, |window| {
             n_features += self.n_features(window);
-            known += self.add(&window.keys, rows, &mut sums.weights);
+            known += self.add(&window.keys, rows, &mut sums.weights, &mut sums.squares);
             size += window.size();
         });
         self.close(n_features, known, sums);
@@ -169,7 +170,7 @@ impl LinearModel {
     /// Sets `weights` to those of some features, and says whether that leaves any but zeros.
     pub(super) fn weigh(&self, keys: &[Key], rows: &mut Rows, weights: &mut Vec<f64>) -> bool {
         self.start(weights);
-        let known = self.add(keys, rows, weights);
+        let known = self.add(keys, rows, weights, &mut 0.0);
         self.finish(known, weights);
         known > 0 || weights.iter().any(|&weight| weight != 0.0)
     }
@@ -183,14 +184,14 @@ impl LinearModel {
         }
     }
 
-    /// Adds the weights of `keys`, and returns how many are known.
+    /// Adds the weights of `keys` and their [`squares`](Sums::squares), and returns how many are known.
     #[inline(always)]
-    fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64]) -> usize {
+    fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64], squares: &mut f64) -> usize {
         let mut known = 0;
         for keys in keys.chunks(BATCH) {
             self.table.fetch(keys);
             known += self.table.find(keys, rows);
-            self.table.add(rows, weights);
+            *squares += self.table.add(rows, weights);
         }
         known
     }
@@ -223,10 +224,14 @@ impl Table {
         }
     }
 
+    /// Returns their [`squares`](Sums::squares).
     #[inline(always)]
-    fn add(&self, rows: &mut Rows, weights: &mut [f64]) {
+    fn add(&self, rows: &mut Rows, weights: &mut [f64]) -> f64 {
         match self {
-            Self::Exact(table) => table.add(rows, weights),
+            Self::Exact(table) => {
+                table.add(rows, weights);
+                0.0
+            }
             Self::Stored(layout, body) => layout.add(body.get(), rows, weights),
         }
     }

@@ -244,7 +244,7 @@ fn for_authors(mut recipe: Recipe) -> Recipe {
     recipe.steady_across_labels = true;
     // With all their features, long passages are soon told apart, by whatever came first.
     recipe.regression = RegressionRecipe {
-        margin: 2.0,
+        margin: 4.0,
         damp_unevenness: true,
         even_families: true,
         ..recipe.regression

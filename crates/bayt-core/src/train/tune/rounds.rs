@@ -97,7 +97,7 @@ impl<'a> Rounds<'a> {
         let mut probes = parallel::try_map(rounds, |(learner, fold)| self.probe(learner, fold))?;
         let growth = match &probes[of_folds.len()..] {
             [of_half] => Growth::new(of_half, &probes[0], self.lesson.n_labels()),
-            _ => Growth::NONE,
+            _ => Growth::USUAL,
         };
         probes.truncate(of_folds.len());
         for (own, learner) in probes.iter_mut().zip(of_folds) {

@@ -24,8 +24,8 @@ pub(super) fn curves(
     // A model that has read much more than its folds has wider spreads, which are no oddity.
     let saturation = if is_like_folds { saturation(probes) } else { 0.0 };
     let (mut texts, mut pools) = parallel::join(
-        || curve(probes, Kind::is_joined, saturation, offsets),
-        || curve(probes, Kind::is_pooled, saturation, offsets),
+        || curve(probes, Kind::is_joined, saturation, offsets, is_like_folds),
+        || curve(probes, Kind::is_pooled, saturation, offsets, is_like_folds),
     );
     texts.iter_mut().chain(&mut pools).for_each(|knot| knot.scale *= shrinkage);
     (texts, pools)
@@ -36,6 +36,7 @@ fn curve(
     joined: fn(Kind) -> bool,
     saturation: f64,
     offsets: &[Traits],
+    is_like_folds: bool,
 ) -> Vec<Knot> {
     let bins = bins(probes, joined);
     // The stack was fitted with a temperature of 1. Each bin starts from its neighbour's, working
@@ -57,7 +58,7 @@ fn curve(
     }
     let knots = (0..bins.len()).map(|at| knot(&bins[at], temperatures[at], saturations[at]));
     let mut knots = Vec::from_iter(knots);
-    typicality::describe(&mut knots, &bins, offsets);
+    typicality::describe(&mut knots, &bins, offsets, is_like_folds);
     extend(knots)
 }
 
@@ -164,8 +165,10 @@ impl Knot {
     /// For a model of which nothing could be held out: plain Naive Bayes with modest confidence,
     /// and only a text that is almost all unknown is strange.
     fn untested() -> Self {
-        let (mean, deviation) =
-            (Traits { familiarity: 0.7, lead: 0.0 }, Traits { familiarity: 0.25, lead: 1.0 });
+        let (mean, deviation) = (
+            Traits { familiarity: 0.7, lead: 0.0, strength: 0.0 },
+            Traits { familiarity: 0.25, lead: 1.0, strength: 0.0 },
+        );
         Self {
             n_features: 100.0,
             scale: 0.1,

@@ -6,9 +6,9 @@ use crate::predict::{best, strangeness};
 
 /// With about this many held-out works, how much they differ starts to be believed.
 const WORKS_FOR_A_DEVIATION: f64 = 10.0;
-/// How much an author's works usually differ from one another: in familiarity, and as a share of the
-/// lead. These are the deviations among novels by 25 English authors.
-const BETWEEN_WORKS: Traits = Traits { familiarity: 0.015, lead: 0.3 };
+/// How much an author's works usually differ from one another: in familiarity, as a share of the
+/// lead, and in strength. The first two are the deviations among novels by 25 English authors.
+const BETWEEN_WORKS: Traits = Traits { familiarity: 0.015, lead: 0.3, strength: 0.1 };
 
 /// How the texts of each untested label differ from those of the tested ones. Its new works are sure
 /// to fall short of theirs, and would otherwise all be turned away.
@@ -27,11 +27,18 @@ pub(super) fn offsets(probes: &[Probe], untested: &[bool]) -> Vec<Traits> {
 }
 
 /// Gives each knot the traits of its bin of probes, and the marks of their strangeness.
-pub(super) fn describe(knots: &mut [Knot], bins: &[Vec<Weighted>], offsets: &[Traits]) {
+pub(super) fn describe(
+    knots: &mut [Knot],
+    bins: &[Vec<Weighted>],
+    offsets: &[Traits],
+    is_like_folds: bool,
+) {
     let offset = |probe: &Probe| offsets[best(&probe.sums.weights)];
     let traits = |probe: &Probe| probe.sums.traits().zip(offset(probe), |own, offset| own - offset);
     // How an untested label's works differ is not seen at all, so more stands in for it.
     let doubt = if offsets.iter().any(|offset| offset.lead != 0.0) { 2.0 } else { 1.0 };
+    // A model that has read much more than its folds has weights of another size.
+    let usable = |own: Traits| if is_like_folds { own } else { Traits { strength: 0.0, ..own } };
     let mut all = Vec::new();
     for (knot, bin) in knots.iter_mut().zip(bins) {
         let centre = mean(bin, traits);
@@ -39,11 +46,12 @@ pub(super) fn describe(knots: &mut [Knot], bins: &[Vec<Weighted>], offsets: &[Tr
             mean(bin, |probe| traits(probe).zip(centre, |own, mean| (own - mean).powi(2)));
         let deviation =
             variance.zip(centre, |variance, mean| variance.sqrt().max(mean.abs() * 1e-3).max(1e-9));
+        let deviation = usable(deviation);
         let strange = |probe: &Probe| strangeness(&probe.sums, offset(probe), centre, deviation);
         all.push(Vec::from_iter(bin.iter().map(|&(probe, weight)| (strange(probe), weight))));
         // A few works may be alike by luck, so the usual difference stands in for those not seen.
         let unseen = doubt / (1.0 + (n_works(bin) / WORKS_FOR_A_DEVIATION).powi(2));
-        let between = Traits { lead: BETWEEN_WORKS.lead * centre.lead, ..BETWEEN_WORKS };
+        let between = usable(Traits { lead: BETWEEN_WORKS.lead * centre.lead, ..BETWEEN_WORKS });
         knot.deviation =
             deviation.zip(between, |seen, usual| (seen.powi(2) + unseen * usual.powi(2)).sqrt());
         knot.mean = centre;
@@ -80,6 +88,10 @@ fn mean(probes: &[Weighted], of: impl Fn(&Probe) -> Traits) -> Traits {
 
 impl Traits {
     fn zip(self, other: Self, f: impl Fn(f64, f64) -> f64) -> Self {
-        Self { familiarity: f(self.familiarity, other.familiarity), lead: f(self.lead, other.lead) }
+        Self {
+            familiarity: f(self.familiarity, other.familiarity),
+            lead: f(self.lead, other.lead),
+            strength: f(self.strength, other.strength),
+        }
     }
 }
