@@ -229,13 +229,15 @@ impl Layout {
 fn find_rows(layout: &Layout, body: &[u8], keys: &[Key], values: &mut Vec<u32>) -> usize {
     let (index, rows) = layout.split(body);
     values.resize(keys.len(), 0);
-    for (value, &key) in values.iter_mut().zip(keys) {
-        *value = index.get(key);
-        let has_row = (SPARSE..=DENSE).contains(&(*value >> TAG_SHIFT));
-        let start = select_unpredictable(has_row, offset(*value), 0);
-        prefetch(rows, start);
-        // A row may run on into the next cache line: by a little, or by a line if it is dense.
-        prefetch(rows, start + (*value >> 31) as usize * 48 + 16);
+    // Short loops that each do one thing let the processor work on many keys at once.
+    for (values, keys) in values.chunks_mut(16).zip(keys.chunks(16)) {
+        values.iter_mut().zip(keys).for_each(|(value, &key)| *value = index.get(key));
+        for &value in &*values {
+            let has_row = (SPARSE..=DENSE).contains(&(value >> TAG_SHIFT));
+            let start = select_unpredictable(has_row, offset(value), 0);
+            prefetch(rows, start);
+            prefetch(rows, start + 64);
+        }
     }
     let mut known = 0;
     for (key, &value) in keys.iter().zip(&*values) {
@@ -271,15 +273,17 @@ fn add_rows(
     totals.clear();
     totals.resize(sums.len().max(LANES), 0);
     // Totals stay in registers while the rows pass by, as many at a time as will fit.
-    let mut first = 0;
+    let (mut first, mut steps) = (0, 0);
     while first < totals.len() {
-        first += match (totals.len() - first).div_ceil(LANES) {
+        let n_added;
+        (n_added, steps) = match (totals.len() - first).div_ceil(LANES) {
             1 => add_dense::<1>(rows, dense, first, totals),
             2 => add_dense::<2>(rows, dense, first, totals),
             3 => add_dense::<3>(rows, dense, first, totals),
             5 => add_dense::<5>(rows, dense, first, totals),
             _ => add_dense::<4>(rows, dense, first, totals),
         };
+        first += n_added;
     }
     let mut add = |label: usize, weight: i32| {
         if let Some(total) = totals.get_mut(label) {
@@ -290,6 +294,7 @@ fn add_rows(
     for &value in sparse {
         if let Some(&[step, length, ref entries @ ..]) = rows.get(offset(value)..) {
             let mut next = 0;
+            steps += u32::from(step).pow(2);
             for &[skipped, weight] in entries.as_chunks().0.iter().take(length.into()) {
                 add(next + usize::from(skipped), i32::from(weight as i8) * i32::from(step));
                 next += usize::from(skipped) + 1;
@@ -301,8 +306,6 @@ fn add_rows(
     }
 
     // A row's largest weight is taken to be 127 steps, which is the most that it can be.
-    let step = |&value: &u32| rows.get(offset(value)).map_or(0, |&step| u32::from(step).pow(2));
-    let steps = sparse.iter().map(step).sum::<u32>() + dense.iter().map(step).sum::<u32>();
     let singles = single.iter().map(|&value| i64::from(value as i16).pow(2)).sum::<i64>();
     (singles + 127 * 127 * i64::from(steps)) as f64 * (f64::from(UNIT) * gain).powi(2)
 }
@@ -313,14 +316,19 @@ fn offset(value: u32) -> usize {
     (value % (1 << TAG_SHIFT)) as usize * 2
 }
 
-/// Sets the totals, over some dense rows, of `N` vectors of labels from `first` on, and returns how
-/// many labels that is.
+/// Sets the totals, over some dense rows, of `N` vectors of labels from `first` on. Returns how many
+/// labels that is, and the sum of the squares of the rows' steps.
 #[inline(always)]
-fn add_dense<const N: usize>(rows: &[u8], values: &[u32], first: usize, to: &mut [u32]) -> usize {
+fn add_dense<const N: usize>(
+    rows: &[u8],
+    values: &[u32],
+    first: usize,
+    to: &mut [u32],
+) -> (usize, u32) {
     // The last vector overlaps the one before, since past a row's end may lie another cache line.
     let last = (first + (N - 1) * LANES).min(to.len() - LANES);
     let places: [usize; N] = std::array::from_fn(|at| (first + at * LANES).min(last));
-    let mut totals = [[0_i32; LANES]; N];
+    let (mut totals, mut steps) = ([[0_i32; LANES]; N], 0);
     for &value in values {
         if first > 0 {
             prefetch(rows, offset(value) + first + 2 * N * LANES);
@@ -329,6 +337,7 @@ fn add_dense<const N: usize>(rows: &[u8], values: &[u32], first: usize, to: &mut
         else {
             continue;
         };
+        steps += u32::from(*step).pow(2);
         for (totals, at) in totals.iter_mut().zip(places) {
             for (total, &weight) in totals.iter_mut().zip(&weights[at..at + LANES]) {
                 *total += i32::from(weight as i8) * i32::from(*step);
@@ -338,7 +347,7 @@ fn add_dense<const N: usize>(rows: &[u8], values: &[u32], first: usize, to: &mut
     for (totals, at) in totals.into_iter().zip(places) {
         to[at..at + LANES].copy_from_slice(&totals.map(i32::cast_unsigned));
     }
-    N * LANES
+    (N * LANES, steps)
 }
 
 #[cfg(test)]

@@ -24,9 +24,15 @@ pub(super) fn highest(scores: &[f64]) -> f64 {
     in_lanes(scores, f64::NEG_INFINITY, |a, b| if b > a { b } else { a })
 }
 
+/// How far the highest is above the mean.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+pub(super) fn above_mean(values: &[f64]) -> f64 {
+    highest(values) - in_lanes(values, 0.0, |sum, value| sum + value) / values.len() as f64
+}
+
 /// Folds in eight lanes, which do not wait for one another as a single one would for itself.
 #[inline(always)]
-pub(super) fn in_lanes(values: &[f64], neutral: f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+fn in_lanes(values: &[f64], neutral: f64, join: impl Fn(f64, f64) -> f64) -> f64 {
     let (blocks, rest) = values.as_chunks::<8>();
     let lanes = blocks.iter().fold([neutral; 8], |lanes, block| {
         std::array::from_fn(|lane| join(lanes[lane], block[lane]))

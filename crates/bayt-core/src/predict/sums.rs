@@ -1,6 +1,6 @@
 //! What is left of a text once its features have been looked up.
 
-use super::softmax::{highest, in_lanes};
+use super::softmax::{above_mean, highest};
 use crate::format::v3::Traits;
 
 /// A text's or a pool's weights, summed for each label, and how many features they came from.
@@ -31,9 +31,7 @@ impl Sums {
     /// How far the best label is above the mean label, for each feature.
     #[inline]
     pub fn spread(&self) -> f64 {
-        let mean =
-            in_lanes(&self.weights, 0.0, |sum, weight| sum + weight) / self.weights.len() as f64;
-        (highest(&self.weights) - mean).max(0.0) / self.n_features.max(1) as f64
+        above_mean(&self.weights).max(0.0) / self.n_features.max(1) as f64
     }
 
     pub fn known_share(&self) -> f64 {

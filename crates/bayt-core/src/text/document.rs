@@ -123,7 +123,7 @@ impl Document {
             end += word.chars.len();
             if (2 * all..=3 * all).contains(&(5 * end)) {
                 let same = |&n: &usize| letters.run(end - n, n) == letters.run(all - n, n);
-                longest = longest.max((1..end.min(4) + 1).filter(same).count());
+                longest = longest.max((1..end.min(4) + 1).take_while(same).count());
             }
         }
         longest
@@ -131,7 +131,7 @@ impl Document {
 
     /// Each word's key as a feature, where single words are the first family.
     pub fn word_keys(&self) -> impl Iterator<Item = (Key, &Word)> {
-        self.word_hashes().iter().map(|&hash| Family::Words(1).key(0, hash)).zip(&self.words)
+        self.word_hashes().iter().copied().map(Family::Words(1).keys(0)).zip(&self.words)
     }
 
     /// The normalised characters of each word.

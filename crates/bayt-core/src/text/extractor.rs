@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
 use hashbrown::HashSet;
+use multiversion::multiversion;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::family::{Needs, Sink};
@@ -111,7 +112,7 @@ impl Extractor {
             self.windows(text, document, |document| {
                 let mut keys = std::mem::take(&mut document.keys);
                 keys.clear();
-                self.emit(document, &mut keys);
+                emit_keys(self, document, &mut keys);
                 if n_shares > 1 {
                     keys.retain(|key| key.share(n_shares as u64) == share);
                 }
@@ -185,6 +186,11 @@ impl Extractor {
         }
         end
     }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn emit_keys(extractor: &Extractor, document: &mut Document, keys: &mut Vec<Key>) {
+    extractor.emit(document, keys);
 }
 
 #[inline(always)]

@@ -143,26 +143,27 @@ impl Family {
         families.len() < Key::MAX_FAMILIES && families.iter().all(|family| family.is_valid())
     }
 
-    /// The key of a feature of this family, which is number `index` in its model.
+    /// What gives a feature of this family its key, where the family is number `index` in its model.
     #[inline(always)]
-    pub(super) fn key(self, index: usize, hash: u64) -> Key {
+    pub(super) fn keys(self, index: usize) -> impl Fn(u64) -> Key + Copy {
         let (kind, size) = self.parts();
-        Key::new(index, scramble(hash ^ (kind << 56 | (size as u64) << 48)))
+        let (salt, family) = (kind << 56 | (size as u64) << 48, Key::new(index, 0));
+        move |hash| Key(Key::new(0, scramble(hash ^ salt)).0 | family.0)
     }
 
     #[inline(always)]
     pub(super) fn emit(self, index: usize, document: &Document, sink: &mut impl Sink) {
         let Document { hashes, spaced, letters, words, .. } = document;
-        let key = move |hash| self.key(index, hash);
+        let key = self.keys(index);
         let places = (document.before.words..).map(|i| Span::Words(i..i + 1));
         match self {
             Self::Words(1) => {
-                sink.take(document.word_hashes().iter().map(|&hash| key(hash)).zip(places));
+                sink.take(document.word_hashes().iter().map(move |&hash| key(hash)).zip(places));
             }
             Self::Words(n) => {
                 let runs = hashes.windows(n).map(|run| run.iter().copied().fold(0, step));
                 let runs = runs.take(document.own_words).enumerate();
-                sink.take(runs.map(|(i, hash)| (key(hash), Span::Words(i..i + n))));
+                sink.take(runs.map(move |(i, hash)| (key(hash), Span::Words(i..i + n))));
             }
             Self::Pairs(n) => {
                 // Without this, any short text would hold the pair of the two marks.
@@ -175,11 +176,11 @@ impl Family {
             }
             Self::Chars(n) => {
                 let runs = spaced.runs(n).take(document.own_spaced).enumerate();
-                sink.take(runs.map(|(i, hash)| (key(hash), Span::Spaced(i..i + n))));
+                sink.take(runs.map(move |(i, hash)| (key(hash), Span::Spaced(i..i + n))));
             }
             Self::Letters(n) => {
                 let runs = letters.runs(n).enumerate();
-                sink.take(runs.map(|(i, hash)| (key(hash), Span::Letters(i..i + n))));
+                sink.take(runs.map(move |(i, hash)| (key(hash), Span::Letters(i..i + n))));
             }
             Self::Opening(longest) if letters.dropped == 0 => {
                 let lengths = (1..longest.min(letters.len()) / 2 + 1).map(|half| 2 * half);

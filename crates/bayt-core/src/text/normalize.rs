@@ -75,7 +75,13 @@ pub(super) fn words(
                     true => cutter.push_ascii_letters(rest.as_str()),
                     false => cutter.push_two_byte_letters(rest.as_str()),
                 };
-                rest = rest.as_str()[taken..].chars();
+                let mut after = &rest.as_str()[taken..];
+                // Most words end there, in a space. A word this short cannot have filled the passage.
+                if let Some(next) = after.strip_prefix(' ') {
+                    cutter.close(text.len() - after.len());
+                    after = next;
+                }
+                rest = after.chars();
             }
             _ if folded.only(Role::Space).is_some() => cutter.close(at),
             _ => folded.for_each(|(role, c)| cutter.push(role, c, at)),
