@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use super::fitted::Fitted;
 use super::linear::{LinearModel, Scratch};
 use super::lines::Lines;
-use super::others::{Ratio, Verifier};
+use super::others::{NonePlace, Ratio, Verifier};
 use super::sums::Sums;
 use crate::format::File;
 use crate::format::table::Layout;
@@ -78,7 +78,7 @@ impl Classifier {
         let labels = &file.header.labels;
         let verifier = tuned.others.as_ref().map(|others| Verifier {
             n_candidates: labels.len() - 1,
-            place: labels.partition_point(|label| *label.name < *crate::NONE),
+            none: NonePlace::among(labels),
             texts: others.texts.clone(),
             pools: others.pools.clone(),
         });
@@ -156,9 +156,8 @@ impl Classifier {
     /// The log likelihood ratio, under the ceilings. The priors have no part in it.
     pub fn log_ratio(&self, answer: &Answer) -> Option<f64> {
         let Scaling::Fitted(fitted) = &self.scaling else { return None };
-        let (ratio, none) = (answer.ratio.as_ref()?, self.verifier.as_ref()?.place);
-        let candidate = ratio.contest.candidate;
-        Some(fitted.bound(ratio.log, candidate + usize::from(candidate >= none), none))
+        let (ratio, none) = (answer.ratio.as_ref()?, self.verifier.as_ref()?.none);
+        Some(fitted.bound(ratio.log, none.of_candidate(ratio.contest.candidate), none.0))
     }
 
     pub fn typicality(&self, answer: &Answer) -> Option<f64> {

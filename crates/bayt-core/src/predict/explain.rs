@@ -157,7 +157,7 @@ fn explain<'m, 't>(
     let (typography, mut parts) = (typography.collect(), by_label(unowned.base));
     parts.iter_mut().zip(base).for_each(|(part, base)| *part += base * answer.damping);
     if let Some((verifier, ratio)) = classifier.verifier.as_ref().zip(answer.ratio.as_ref()) {
-        parts[verifier.place] -= ratio.intercept * answer.damping;
+        parts[verifier.none.0] -= ratio.intercept * answer.damping;
     }
     Explanation { prediction, base: parts, words: Vec::new(), typography }
 }

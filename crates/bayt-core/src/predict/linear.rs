@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::exact::Weights;
 use super::lines::Lines;
 use super::sums::Sums;
+use super::table::Table;
 use crate::format::Body;
 use crate::format::table::{BATCH, Layout, Rows};
 use crate::text::{Document, Extractor, Key};
@@ -22,12 +23,6 @@ pub(crate) struct LinearModel {
     table: Table,
 }
 
-enum Table {
-    Exact(Weights),
-    /// Read in place.
-    Stored(Layout, Body),
-}
-
 /// A text of up to this many bytes spends much of its time waiting for its few rows.
 const SHORT_BYTES: usize = 512;
 
@@ -37,6 +32,12 @@ pub(crate) struct Scratch {
     pub(super) document: Document,
     pub(super) rows: Rows,
     line: Sums,
+}
+
+/// How many features a text has, and how many of them are known.
+struct Found {
+    n_features: usize,
+    known: usize,
 }
 
 impl LinearModel {
@@ -68,13 +69,12 @@ impl LinearModel {
     /// Sets `sums` to those of `text`.
     #[inline]
     pub fn sum(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
-        if self.lines.is_none() || !Lines::has_breaks(text) {
-            let size = self.sum_whole(text, &mut scratch.document, &mut scratch.rows, sums);
-            if !self.is_too_long(size) {
-                return;
-            }
+        if self.read_short(text, &mut scratch.document) {
+            let found = self.find(scratch);
+            self.sum_found(found, &mut scratch.rows, sums);
+        } else {
+            self.sum_long(text, scratch, sums);
         }
-        self.sum_lines(text, scratch, sums);
     }
 
     /// Sets `sums` to those of each text in turn, and shows them to `visit`. Each short text is read
@@ -92,19 +92,17 @@ impl LinearModel {
             let next = texts.next();
             let text = next.as_ref().map(AsRef::as_ref);
             let is_short = text.is_some_and(|text| self.read_short(text, &mut scratch.document));
-            if let Some((n_features, known)) = waiting.take() {
-                self.start(&mut sums.weights);
-                sums.squares = self.table.add(&mut scratch.rows, &mut sums.weights);
-                self.close(n_features, known, sums);
+            if let Some(found) = waiting.take() {
+                self.sum_found(found, &mut scratch.rows, sums);
                 visit(sums);
             }
-            let Some(text) = text else { return };
-            if is_short {
-                let Scratch { document, rows, .. } = scratch;
-                waiting = Some((self.n_features(document), self.table.find(&document.keys, rows)));
-            } else {
-                self.sum(text, scratch, sums);
-                visit(sums);
+            match text {
+                None => return,
+                Some(_) if is_short => waiting = Some(self.find(scratch)),
+                Some(text) => {
+                    self.sum_long(text, scratch, sums);
+                    visit(sums);
+                }
             }
         }
     }
@@ -116,18 +114,33 @@ impl LinearModel {
             return false;
         }
         self.extractor.each(text, document, |window| self.table.fetch(&window.keys));
-        document.window.start == 0 && !self.is_too_long(document.size())
+        document.window.start == 0
+            && !self.lines.is_some_and(|lines| lines.is_too_long(document.size()))
     }
 
-    fn is_too_long(&self, size: usize) -> bool {
-        self.lines.is_some_and(|lines| lines.is_too_long(size))
+    /// Finds the rows of the short text that was last read.
+    #[inline(always)]
+    fn find(&self, Scratch { document, rows, .. }: &mut Scratch) -> Found {
+        Found {
+            n_features: self.n_features(document),
+            known: self.table.find(&document.keys, rows),
+        }
     }
 
-    /// Adds up the lines as a pool does, which leaves out those with nothing known.
-    fn sum_lines(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
+    #[inline(always)]
+    fn sum_found(&self, found: Found, rows: &mut Rows, sums: &mut Sums) {
+        self.start(&mut sums.weights);
+        sums.squares = self.table.add(rows, &mut sums.weights);
+        self.close(found, sums);
+    }
+
+    /// Several lines are added up as a pool is, which leaves out those with nothing known.
+    fn sum_long(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
         let Scratch { document, rows, line } = scratch;
-        self.sum_whole("", document, rows, sums);
-        for part in self.parts(text) {
+        let mut parts = self.parts(text).peekable();
+        let is_whole = parts.next_if_eq(&(0..text.len())).is_some();
+        self.sum_whole(if is_whole { text } else { "" }, document, rows, sums);
+        for part in parts {
             self.sum_whole(&text[part], document, rows, line);
             if line.known > 0 {
                 sums.add(line);
@@ -135,25 +148,15 @@ impl LinearModel {
         }
     }
 
-    /// Returns the text's size in normalised characters.
-    #[inline(always)]
-    fn sum_whole(
-        &self,
-        text: &str,
-        document: &mut Document,
-        rows: &mut Rows,
-        sums: &mut Sums,
-    ) -> usize {
-        let (mut n_features, mut known, mut size) = (0, 0, 0);
+    fn sum_whole(&self, text: &str, document: &mut Document, rows: &mut Rows, sums: &mut Sums) {
+        let mut found = Found { n_features: 0, known: 0 };
         self.start(&mut sums.weights);
         sums.squares = 0.0;
         self.extractor.each(text, document, |window| {
-            n_features += self.n_features(window);
-            known += self.add(&window.keys, rows, &mut sums.weights, &mut sums.squares);
-            size += window.size();
+            found.n_features += self.n_features(window);
+            found.known += self.add(&window.keys, rows, &mut sums.weights, &mut sums.squares);
         });
-        self.close(n_features, known, sums);
-        size
+        self.close(found, sums);
     }
 
     #[inline(always)]
@@ -162,7 +165,7 @@ impl LinearModel {
     }
 
     #[inline(always)]
-    fn close(&self, n_features: usize, known: usize, sums: &mut Sums) {
+    fn close(&self, Found { n_features, known }: Found, sums: &mut Sums) {
         self.finish(known, &mut sums.weights);
         (sums.n_features, sums.known, sums.n_texts) = (n_features, known, usize::from(known > 0));
     }
@@ -202,38 +205,6 @@ impl LinearModel {
             table.rule_out(known, weights);
         }
         weights.iter_mut().zip(&self.per_known).for_each(|(sum, each)| *sum += known as f64 * each);
-    }
-}
-
-/// The three steps of adding up weights. Each starts to load what the next will read.
-impl Table {
-    #[inline(always)]
-    fn fetch(&self, keys: &[Key]) {
-        match self {
-            Self::Exact(table) => table.fetch(keys),
-            Self::Stored(layout, body) => layout.fetch(body.get(), keys),
-        }
-    }
-
-    /// Returns how many of the keys are known.
-    #[inline(always)]
-    fn find(&self, keys: &[Key], rows: &mut Rows) -> usize {
-        match self {
-            Self::Exact(table) => table.find(keys, rows),
-            Self::Stored(layout, body) => layout.find(body.get(), keys, rows),
-        }
-    }
-
-    /// Returns their [`squares`](Sums::squares).
-    #[inline(always)]
-    fn add(&self, rows: &mut Rows, weights: &mut [f64]) -> f64 {
-        match self {
-            Self::Exact(table) => {
-                table.add(rows, weights);
-                0.0
-            }
-            Self::Stored(layout, body) => layout.add(body.get(), rows, weights),
-        }
     }
 }
 

@@ -9,6 +9,7 @@ mod linear;
 mod lines;
 mod softmax;
 mod sums;
+mod table;
 
 // From sums to scores.
 mod classifier;
@@ -39,7 +40,7 @@ pub(crate) use linear::{LinearModel, Scratch};
 pub(crate) use lines::Lines;
 pub use model::Model;
 pub(crate) use model::check_labels;
-pub(crate) use others::{Contest, Verifier};
+pub(crate) use others::{Contest, NonePlace, Verifier};
 pub use pool::{OwnedPool, Pool};
 pub use prediction::Prediction;
 pub use predictor::{OwnedPredictor, Predictor};

@@ -12,6 +12,7 @@
 use super::curve::between;
 use super::softmax::best;
 use super::sums::Sums;
+use crate::format::Label;
 use crate::format::v3::Boundary;
 
 /// A text is foreign if the model knows under this share of what it knew of any held-out text.
@@ -23,11 +24,14 @@ const LOG_RATIO_OF_FOREIGN: f64 = -3.0;
 /// Sums come as the candidates' and then the others'. Scores come in the order of the labels.
 pub(crate) struct Verifier {
     pub n_candidates: usize,
-    /// The place of `(none)` among the labels.
-    pub place: usize,
+    pub none: NonePlace,
     pub texts: Vec<Boundary>,
     pub pools: Vec<Boundary>,
 }
+
+/// Where `(none)` comes among the labels that a model shows.
+#[derive(Clone, Copy)]
+pub(crate) struct NonePlace(pub usize);
 
 /// A candidate, against the rivals who fit a text best.
 #[derive(Clone, Debug)]
@@ -47,6 +51,18 @@ pub(crate) struct Ratio {
     pub intercept: f64,
     /// The log likelihood ratio.
     pub log: f64,
+}
+
+impl NonePlace {
+    /// Its place among these sorted labels, whether or not they have it yet.
+    pub fn among(labels: &[Label]) -> Self {
+        Self(labels.partition_point(|label| *label.name < *crate::NONE))
+    }
+
+    /// The place that it leaves for a candidate.
+    pub fn of_candidate(self, candidate: usize) -> usize {
+        candidate + usize::from(candidate >= self.0)
+    }
 }
 
 impl Contest {
@@ -89,7 +105,7 @@ impl Verifier {
             parts[contest.candidate] - slope / scale * contest.lead(parts)
         });
         parts.truncate(self.n_candidates);
-        parts.insert(self.place, none);
+        parts.insert(self.none.0, none);
     }
 
     /// Sets `evidence` to what a text adds to each label's base.
@@ -97,6 +113,6 @@ impl Verifier {
         evidence.clear();
         evidence.extend(sums.weights.iter().map(|sum| scale * sum));
         self.project(ratio, scale, evidence);
-        evidence[self.place] -= ratio.map_or(0.0, |ratio| ratio.intercept);
+        evidence[self.none.0] -= ratio.map_or(0.0, |ratio| ratio.intercept);
     }
 }

@@ -138,6 +138,25 @@ fn a_warm_predictor_allocates_nothing_and_remembers_nothing() {
 }
 
 #[test]
+fn texts_in_a_batch_get_the_answers_that_they_get_alone() {
+    let (verse, mut below) = (Works::new(0..3, 0..20, 12, 8), dice(7));
+    let texts = Vec::from_iter((0..300).map(|work| {
+        let n_words = [0, 1, 8, 8, 8, 16, 70, 400][below(8)];
+        text(work % 3, work, n_words).replacen(' ', [" ", "\n", " ξ "][below(3)], 3)
+    }));
+    let texts = [texts, vec![",".repeat(500), "ξ".into()]].concat();
+    for settings in all_settings() {
+        let (model, mut alone) = (verse.train(&settings), texts.iter());
+        model.predictor().predict_each(&texts, |in_batch| {
+            let alone = model.predict(alone.next().unwrap());
+            assert_eq!(in_batch.scores(), alone.scores());
+            assert_eq!(in_batch.typicality(), alone.typicality());
+        });
+        assert!(alone.next().is_none());
+    }
+}
+
+#[test]
 fn classic_keeps_each_token_whole() {
     let tokens = ["new york", "new\tyork", "new␣york", "new", "york"];
     let mut trainer = Trainer::new(Settings::classic()).unwrap();

@@ -126,6 +126,15 @@ proptest! {
         prop_assert_eq!(fast, plain);
     }
 
+    /// A soft hyphen is ignored, and makes the letter after it be read by itself.
+    #[test]
+    fn runs_of_two_byte_letters_are_cut_as_single_letters_are(
+        text in "([А-яΑ-ωא-תا-ي]{1,20}|[ ،«aéß好\u{301}\u{64e}\u{200c}]{1,2}| ){0,12}",
+    ) {
+        let apart = String::from_iter(text.chars().flat_map(|c| [c, '\u{ad}']));
+        prop_assert_eq!(normal(&text), normal(&apart));
+    }
+
     #[test]
     fn other_text_is_read_as_the_last_normaliser_read_it(
         text in "([ -%'-~À-ſΆ-ώЀ-ӿ؀-ۿ‐-›ぁ-ん好\u{200c}]|ها|می| ){0,60}",

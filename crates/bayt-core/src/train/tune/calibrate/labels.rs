@@ -1,6 +1,7 @@
 //! What calibration is told.
 
 use crate::format::Label;
+use crate::predict::NonePlace;
 use crate::settings::Priors;
 
 /// How much each label has.
@@ -8,7 +9,7 @@ pub(crate) struct Labels<'a> {
     pub priors: &'a Priors,
     /// The labels that the model shows, and the place of `(none)` among them if it has others.
     pub shown: &'a [Label],
-    pub place_of_none: Option<usize>,
+    pub place_of_none: Option<NonePlace>,
     /// Each candidate's rows, and its works as they were given.
     pub n_rows: Vec<f64>,
     pub n_given: Vec<f64>,
@@ -29,7 +30,7 @@ impl Labels<'_> {
     /// A value for each label that is shown, from one for each candidate and one for `(none)`.
     pub fn with_none<T>(&self, candidates: impl IntoIterator<Item = T>, none: T) -> Vec<T> {
         let mut values = Vec::from_iter(candidates.into_iter().take(self.n_rows.len()));
-        if let Some(place) = self.place_of_none {
+        if let Some(NonePlace(place)) = self.place_of_none {
             values.insert(place, none);
         }
         values
@@ -37,6 +38,6 @@ impl Labels<'_> {
 
     /// The place among the labels that are shown of each candidate.
     pub fn place(&self, candidate: usize) -> usize {
-        candidate + usize::from(self.place_of_none.is_some_and(|place| place <= candidate))
+        self.place_of_none.map_or(candidate, |none| none.of_candidate(candidate))
     }
 }

@@ -49,9 +49,9 @@ impl Calibration {
         // A text with nothing known gets the prior, whatever the calibration.
         probes.retain(|probe| probe.sums.known > 0);
         let n_candidates = labels.n_rows.len();
-        let verifier = labels.place_of_none.map(|place| Verifier {
+        let verifier = labels.place_of_none.map(|none| Verifier {
             n_candidates,
-            place,
+            none,
             texts: strangers::boundaries(&probes, n_candidates, Kind::is_joined),
             pools: strangers::boundaries(&probes, n_candidates, Kind::is_pooled),
         });

@@ -26,7 +26,7 @@ pub(super) fn to_finished_model(labels: &Labels, probes: &mut [Probe], growth: G
         (n_parts / (n_parts - 1.0)).log2()
     };
     // A label's known works may be alike or unlike by luck, so every label gains as the usual one does.
-    let usual = median(leads.iter().copied().filter(|&lead| lead > 0.0).collect());
+    let usual = lower_median(leads.iter().copied().filter(|&lead| lead > 0.0).collect());
     for Probe { sums, label, kind, is_stranger, .. } in probes {
         let gained = if *is_stranger || !labels.untested[*label] {
             let noise = growth.noise.powf(doublings(*label));
@@ -43,7 +43,7 @@ pub(super) fn to_finished_model(labels: &Labels, probes: &mut [Probe], growth: G
     }
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+fn lower_median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values.get(values.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
 }

@@ -9,6 +9,7 @@ use crate::NONE;
 use crate::error::{Error, Result, require};
 use crate::format::Label;
 use crate::format::v3::OthersReport;
+use crate::predict::NonePlace;
 use crate::text::fingerprint;
 
 /// The name of a label that stands for another author starts with this, which is no character and
@@ -143,7 +144,7 @@ impl<'a> Cast<'a> {
     /// The labels that the model will have.
     pub fn shown(&self) -> Result<Vec<Label>> {
         let mut labels = self.candidates.to_vec();
-        if let Some(place) = self.place_of_none().filter(|_| !labels.is_empty()) {
+        if let Some(NonePlace(place)) = self.place_of_none().filter(|_| !labels.is_empty()) {
             let is_free = labels.get(place).is_none_or(|label| label.name != NONE);
             require(
                 is_free,
@@ -157,8 +158,8 @@ impl<'a> Cast<'a> {
     }
 
     /// Where `(none)` comes among the labels, if there are others.
-    pub fn place_of_none(&self) -> Option<usize> {
-        self.has_others().then(|| self.candidates.partition_point(|label| *label.name < *NONE))
+    pub fn place_of_none(&self) -> Option<NonePlace> {
+        self.has_others().then(|| NonePlace::among(self.candidates))
     }
 }
 

@@ -119,9 +119,9 @@ impl Editions {
     /// The editions, with their labels numbered as the model shows them. Every other author is `(none)`.
     pub fn report(&self, cast: &Cast) -> Vec<Edition> {
         let shown = |&label: &usize| match cast.place_of_none() {
-            Some(none) if label >= cast.candidates.len() => none,
-            Some(none) if label >= none => label + 1,
-            _ => label,
+            Some(none) if label >= cast.candidates.len() => none.0,
+            Some(none) => none.of_candidate(label),
+            None => label,
         };
         let edition = |own: &Edition| Edition {
             labels: Vec::from_iter(BTreeSet::from_iter(own.labels.iter().map(shown))),

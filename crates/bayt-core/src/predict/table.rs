@@ -1,0 +1,44 @@
+//! Either kind of table, and the three steps of adding up its weights. Each step starts to load
+//! what the next will read.
+
+use super::exact::Weights;
+use crate::format::Body;
+use crate::format::table::{Layout, Rows};
+use crate::text::Key;
+
+pub(super) enum Table {
+    Exact(Weights),
+    /// Read in place.
+    Stored(Layout, Body),
+}
+
+impl Table {
+    #[inline(always)]
+    pub fn fetch(&self, keys: &[Key]) {
+        match self {
+            Self::Exact(table) => table.fetch(keys),
+            Self::Stored(layout, body) => layout.fetch(body.get(), keys),
+        }
+    }
+
+    /// Sets `rows` to those of `keys`, and returns how many of them are known.
+    #[inline(always)]
+    pub fn find(&self, keys: &[Key], rows: &mut Rows) -> usize {
+        match self {
+            Self::Exact(table) => table.find(keys, rows),
+            Self::Stored(layout, body) => layout.find(body.get(), keys, rows),
+        }
+    }
+
+    /// Adds the rows to `weights`, and returns their [`squares`](super::Sums::squares).
+    #[inline(always)]
+    pub fn add(&self, rows: &mut Rows, weights: &mut [f64]) -> f64 {
+        match self {
+            Self::Exact(table) => {
+                table.add(rows, weights);
+                0.0
+            }
+            Self::Stored(layout, body) => layout.add(body.get(), rows, weights),
+        }
+    }
+}
