@@ -69,7 +69,7 @@ fn version_2_files_give_the_scores_they_always_gave() {
 #[test]
 fn version_3_files_give_the_scores_they_always_gave() {
     let of_each_kind = ["verse", "prose", "style", "classic", "others"];
-    for name in of_each_kind.into_iter().chain(["words", "typography", "scripts"]) {
+    for name in of_each_kind.into_iter().chain(["words", "typography", "scripts", "strength"]) {
         assert_answers(&format!("v3/{name}"));
     }
 }
