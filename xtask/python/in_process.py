@@ -14,6 +14,7 @@ from time import perf_counter
 from typing import Any
 
 import bayt
+import numpy as np
 import pandas as pd
 from peers import bayes, read_columns
 
@@ -41,6 +42,10 @@ def main(tool: str, data: str, runs: str) -> None:
         )
         for _ in range(int(runs))
     ]
+
+    if tool == "bayes":
+        # In any other order, SciPy copies all the weights for each line.
+        model[-1].feature_log_prob_ = np.asfortranarray(model[-1].feature_log_prob_)
 
     # Each call has a new line, so that the last call has not left its weights in the cache.
     calls, end = [], perf_counter() + LINE_SECONDS

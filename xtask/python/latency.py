@@ -1,33 +1,40 @@
-"""Prints the nanoseconds that Python dictionaries take to choose between two labels for a line."""
+"""Prints the nanoseconds that Python dictionaries take to choose between two labels for a line.
 
+The lines and the model are those of bayt-core's `latency` example.
+"""
+
+import math
+import statistics
 import timeit
+from collections import Counter
 
-import numpy as np
+VOCABULARY = 14_000
+WORDS = [f"w{(number * 7919 % VOCABULARY) ** 2:x}" for number in range(VOCABULARY)]
+LINES = [" ".join(WORDS[start : start + 7]) for start in range(0, VOCABULARY, 7)]
 
-CALLS = 20_000
-LINE = "dear sir , first I must solicit"
-PRIORS = {"spam": 0.4, "ham": 0.6}
-LIKELIHOODS = {
-    label: dict(zip(LINE.split(), likelihoods, strict=True))
-    for label, likelihoods in [
-        ("spam", [0.0013, 0.0023, 0.0220, 0.0018, 0.0062, 0.0034, 0.0007]),
-        ("ham", [0.0009, 0.0004, 0.0241, 0.0023, 0.0119, 0.0028, 0.0002]),
-    ]
-}
+
+def log_likelihoods(lines: list[str]) -> dict[str, float]:
+    counts = Counter(" ".join(lines).split())
+    total = counts.total() + 0.5 * VOCABULARY
+    return {word: math.log((counts[word] + 0.5) / total) for word in WORDS}
+
+
+LOG_PRIOR = math.log(0.5)
+MODEL = {"hafez": log_likelihoods(LINES[::2]), "saadi": log_likelihoods(LINES[1::2])}
 
 
 def predict(line: str) -> str:
     words = set(line.split())
-    best, best_score = "", -np.inf
-    for label, likelihoods in LIKELIHOODS.items():
-        score = np.log(PRIORS[label])
+    best, best_score = "", -math.inf
+    for label, weights in MODEL.items():
+        score = LOG_PRIOR
         for word in words:
-            if word in likelihoods:
-                score += np.log(likelihoods[word])
+            score += weights.get(word, 0.0)
         if score > best_score:
             best, best_score = label, score
     return best
 
 
 if __name__ == "__main__":
-    print(1e9 * np.median(timeit.repeat(lambda: predict(LINE), number=CALLS)) / CALLS)
+    rounds = timeit.repeat(lambda: list(map(predict, LINES)), number=1, repeat=200)
+    print(1e9 * statistics.median(rounds) / len(LINES))

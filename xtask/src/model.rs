@@ -10,7 +10,7 @@ use crate::corpus::corpora;
 use crate::project::Project;
 use crate::table::percent;
 
-const MODEL: &str = "data/hafez-saadi.bayt";
+pub const SHIPPED: &str = "data/hafez-saadi.bayt";
 /// The cap makes the model fit in [`MOST_BYTES`]. The prior of `(none)` is small, since most people
 /// will ask about a line that is by one of the two. Punctuation in such verse is an editor's.
 const OPTIONS: &str = "--group poem --others $DATA/ghazals/others.csv.gz --evidence words \
@@ -46,8 +46,8 @@ pub fn run(project: &Project) -> Result<()> {
     }
     let bytes = fs::metadata(dir.join("all.bayt"))?.len();
     ensure!(bytes <= MOST_BYTES, "the model has {bytes} bytes: lower --max-features");
-    fs::rename(dir.join("all.bayt"), project.root.join(MODEL))?;
-    println!("Wrote {MODEL}, of {bytes} bytes.");
+    fs::rename(dir.join("all.bayt"), project.root.join(SHIPPED))?;
+    println!("Wrote {SHIPPED}, of {bytes} bytes.");
     Ok(())
 }
 

@@ -199,7 +199,10 @@ proptest! {
         let text = |at: usize| Text { id: &ids[at], parts: rows[at].iter().map(|row| &**row).collect() };
         let mut texts = Vec::from_iter((0..rows.len()).map(text));
         let options = with(|own| (own.distance, own.details) = (distance, true));
-        let Ok(first) = cluster(&texts, &options) else { return Ok(()) };
+        let first = match cluster(&texts, &options) {
+            Err(Error::TooFew(_)) => return Ok(()),
+            found => found.unwrap(),
+        };
         texts.reverse();
         texts.iter_mut().for_each(|text| text.parts.reverse());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();

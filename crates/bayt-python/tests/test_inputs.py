@@ -85,6 +85,14 @@ def test_arrow_strings_are_not_copied(name, verses):
     assert column.distinct() == [" ".join(verses.text)]
 
 
+def test_arrow_strings_are_read_where_they_lie():
+    ends, letters = np.array([0, 4], np.int32), bytearray(b"wine")
+    buffers = [None, pa.py_buffer(ends), pa.py_buffer(letters)]
+    column = bayt._columns.texts(pa.Array.from_buffers(pa.string(), 1, buffers))
+    letters[0] = ord("v")
+    assert column.distinct() == ["vine"]
+
+
 def test_strings_of_every_width_are_read_as_python_spells_them():
     codes = [*range(0xD800), *range(0xE000, 0x10010)]
     strings = [f"{chr(code)} {chr(code // 2 % 0xD800)}" for code in codes]

@@ -83,7 +83,7 @@ def test_rows_by_a_candidate_are_left_out_with_a_warning():
 @pytest.mark.parametrize(
     ("preset", "labels", "arguments", "message"),
     [
-        ("classic", KNOWN.label, {"others": OTHERS.text}, "others"),
+        ("classic", KNOWN.label, {"others": OTHERS.text}, "auto or style preset"),
         ("auto", KNOWN.label, {"others": []}, "no text"),
         ("auto", KNOWN.label == "a0", {"others": OTHERS.text}, "must be strings"),
         ("auto", KNOWN.label, {"other_labels": OTHERS.label}, "need others"),

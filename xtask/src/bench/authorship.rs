@@ -1,7 +1,5 @@
 //! Turning strangers away, and finding where the author changes.
 
-use std::fs;
-
 use anyhow::Result;
 use serde::Deserialize;
 
@@ -53,7 +51,7 @@ pub fn strangers(lab: &mut Lab) -> Result<()> {
 pub fn scan(lab: &mut Lab) -> Result<()> {
     const SET: &str = "novels";
     let found: Vec<Stretch> = rows(&lab.ask(AUTO, SET, "scan", "novels/spliced.csv")?)?;
-    let truth: Vec<Stretch> = rows(&fs::read(lab.path(SET, "spliced-truth"))?)?;
+    let truth: Vec<Stretch> = lab.read(SET, "spliced-truth")?;
     let scan = lab.time(AUTO, SET, "scan", "spliced", THREADS)?.seconds;
     let predict = lab.predict(AUTO, SET, "spliced", THREADS)?.seconds;
 

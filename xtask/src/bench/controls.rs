@@ -1,14 +1,13 @@
 //! Corpora that are spoiled as people spoil them, beside the same corpora unspoiled.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use anyhow::{Context, Result};
 use rand_mt::Mt;
 use serde::{Deserialize, Serialize};
 
 use super::lab::{Lab, THREADS, output, read_json};
-use crate::bayt::{Evaluation, rows};
+use crate::bayt::Evaluation;
 use crate::table::{BLANK, Table, percent};
 
 const CORPORA: [&str; 3] = ["rt", "trec", "waimai"];
@@ -28,7 +27,7 @@ struct Row {
 type Figures = [String; 3];
 
 pub fn controls(lab: &Lab) -> Result<()> {
-    let essay = read(lab, "federalist", "train")?.swap_remove(0).text;
+    let essay = lab.read::<Row>("federalist", "train")?.swap_remove(0).text;
     for corpus in CORPORA {
         let mut table = table("Unspoiled");
         spoil(lab, corpus, &essay, &mut table)?;
@@ -54,8 +53,8 @@ fn table(beside: &str) -> Table {
 
 fn spoil(lab: &Lab, corpus: &str, essay: &str, table: &mut Table) -> Result<()> {
     let mut dice = Dice::new();
-    let train = dice.sample(read(lab, corpus, "train")?, TRAINING_ROWS);
-    let test = dice.sample(read(lab, corpus, "test")?, TEST_ROWS);
+    let train = dice.sample(lab.read::<Row>(corpus, "train")?, TRAINING_ROWS);
+    let test = dice.sample(lab.read::<Row>(corpus, "test")?, TEST_ROWS);
     let mut control = |name: &str, train: &[Row], test: &[Row], unspoiled: &Figures| {
         eprintln!("{corpus}: {name}");
         table.row(name, [measure(lab, train, test, "")?, unspoiled.clone()].concat());
@@ -145,11 +144,6 @@ fn catalogue(dice: &mut Dice, n_labels: usize, each: usize) -> (Vec<Row>, Vec<Ro
     };
     let train = (0..n_labels * each).map(|number| item(number / each)).collect();
     (train, (0..n_labels).step_by(n_labels / TEST_ROWS).map(item).collect())
-}
-
-fn read(lab: &Lab, corpus: &str, file: &str) -> Result<Vec<Row>> {
-    lab.prepare(corpus)?;
-    Ok(rows(&fs::read(lab.path(corpus, file))?)?)
 }
 
 fn row(text: &str, label: &str) -> Row {

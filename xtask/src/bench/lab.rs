@@ -13,7 +13,7 @@ use xshell::cmd;
 
 use super::Args;
 use super::cost::{Cost, describe};
-use crate::bayt::Evaluation;
+use crate::bayt::{Evaluation, rows};
 use crate::corpus::corpora;
 use crate::project::Project;
 
@@ -60,8 +60,8 @@ pub struct Lab<'a> {
     dir: PathBuf,
     corpora: PathBuf,
     bayt: PathBuf,
-    /// The jobs that have run, by their command.
-    costs: HashMap<String, Cost>,
+    /// The jobs that have run, by their command, and how many times.
+    costs: HashMap<String, (Cost, u8)>,
 }
 
 impl<'a> Lab<'a> {
@@ -82,15 +82,24 @@ impl<'a> Lab<'a> {
         !tool.is_peer || self.peers
     }
 
-    /// Lays out a corpus, unless an earlier run did.
+    /// Lays out a corpus, unless an earlier run did with the same scripts.
     pub fn prepare(&self, set: &str) -> Result<()> {
         let script = if set.starts_with("editions-") { "editions.py" } else { "prepare.py" };
         let (sh, script) = (self.project.shell()?, self.project.script(script));
         let (corpora, dir) = (&self.corpora, self.dir.join(set));
-        if !dir.exists() {
+        let made_by = [fs::read(&script)?, fs::read(self.project.script("prepare.py"))?].concat();
+        let (stamp, made_by) = (dir.join("made-by"), format!("{:x}", Sha256::digest(made_by)));
+        if fs::read_to_string(&stamp).ok().as_ref() != Some(&made_by) {
+            sh.remove_path(&dir)?;
             cmd!(sh, "python3 {script} {corpora} {dir}").run()?;
+            fs::write(stamp, made_by)?;
         }
         Ok(())
+    }
+
+    /// Lets jobs be timed again, for a table whose times must be taken together.
+    pub fn forget_costs(&mut self) {
+        self.costs.clear();
     }
 
     /// Times a tool from a set's `train.csv` to a model file.
@@ -168,6 +177,12 @@ impl<'a> Lab<'a> {
         self.dir.join(format!("{set}/{file}.csv"))
     }
 
+    /// The rows of one of a set's files.
+    pub fn read<T: DeserializeOwned>(&self, set: &str, file: &str) -> Result<Vec<T>> {
+        self.prepare(set)?;
+        Ok(rows(&fs::read(self.path(set, file))?)?)
+    }
+
     /// Writes one of a set's files.
     pub fn write(&self, set: &str, file: &str, rows: &[impl Serialize]) -> Result<()> {
         fs::create_dir_all(self.dir.join(set))?;
@@ -222,10 +237,10 @@ impl<'a> Lab<'a> {
 
     fn once(&mut self, mut command: Command, runs: u8) -> Result<Cost> {
         let job = describe(&command);
-        if !self.costs.contains_key(&job) {
-            self.costs.insert(job.clone(), Cost::measure(&mut command, runs)?);
+        if self.costs.get(&job).is_none_or(|&(_, done)| done < runs) {
+            self.costs.insert(job.clone(), (Cost::measure(&mut command, runs)?, runs));
         }
-        Ok(self.costs[&job])
+        Ok(self.costs[&job].0)
     }
 }
 

@@ -1,7 +1,6 @@
 //! Models that have read other authors, beside Cosine Delta and the impostors method.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -11,10 +10,10 @@ use super::lab::{Lab, THREADS, output};
 use super::verification::{Answer, NONE, cllr, equal_error_rate, macro_f1, mean, turned_away};
 use crate::bayt::rows;
 use crate::corpus::corpora;
+use crate::model::SHIPPED;
 use crate::table::{BLANK, Table, decimal, percent};
 
 const METHODS: [&str; 3] = ["bayt", "Cosine Delta", "Impostors"];
-const SHIPPED: &str = "data/hafez-saadi.bayt";
 /// A stranger's text that scores above this has passed for a candidate's.
 const SURE: f64 = 0.95;
 
@@ -153,7 +152,8 @@ impl Question<'_> {
         let mut all = vec![self.ask_bayt(lab, options)?];
         let files = "others/known.csv others/others.csv others/asked.csv";
         let job = |lab: &mut Lab| output(lab.python("peers", "impostors.py", files)?);
-        let peers: Option<Vec<Vec<Guess>>> = lab.remember(&format!("others {}", self.name), job)?;
+        let question = serde_json::to_string(&[self.known, self.others, self.asked])?;
+        let peers: Option<Vec<Vec<Guess>>> = lab.remember(&question, job)?;
         for guesses in peers.unwrap_or_default() {
             all.push(self.mark(guesses)?);
         }
@@ -204,10 +204,9 @@ fn predict(lab: &Lab, model: &Path, data: &Path, by: &str) -> Result<Vec<Guess>>
 }
 
 fn read<const N: usize>(lab: &Lab, set: &str, files: [&str; N]) -> Result<[Vec<Row>; N]> {
-    lab.prepare(set)?;
     let mut all = files.map(|_| Vec::new());
     for (own, file) in all.iter_mut().zip(files) {
-        *own = rows(&fs::read(lab.path(set, file))?)?;
+        *own = lab.read(set, file)?;
     }
     Ok(all)
 }

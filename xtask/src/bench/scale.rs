@@ -35,6 +35,7 @@ pub fn commands(lab: &mut Lab) -> Result<()> {
 
 pub fn threads(lab: &mut Lab) -> Result<()> {
     println!("\n### Threads, on poets67\n");
+    lab.forget_costs();
     let mut table = Table::new(["", "One thread", "Two threads", "Gain"]);
     for ((job, one), (_, two)) in jobs(lab, "poets67", 1)?.iter().zip(jobs(lab, "poets67", 2)?) {
         let (one, two) = (one.seconds, two.seconds);

@@ -157,6 +157,7 @@ fn a_damaged_file_gives_an_error_and_no_panic() {
         folder.put("a.parquet", [&bytes[..at], &[0x7f], &bytes[at + 1..]].concat());
         let output = folder.shell("\"$BAYT\" predict m.bayt a.parquet --keep at");
         assert!(!String::from_utf8_lossy(&output.stderr).contains("panicked"), "byte {at}");
+        assert!(matches!(output.status.code(), Some(0 | 2)), "byte {at}");
         errors += usize::from(output.status.code() == Some(2));
     }
     assert!(errors > 0);

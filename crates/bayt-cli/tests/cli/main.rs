@@ -127,6 +127,10 @@ fn many_rows() -> String {
 
 #[test]
 fn every_command_has_an_example_and_is_in_the_manual() {
+    fn flags(text: &str) -> std::collections::BTreeSet<&str> {
+        let words = text.split(|c: char| !c.is_ascii_lowercase() && c != '-');
+        words.filter(|word| word.starts_with("--")).collect()
+    }
     let folder = Folder::new();
     let manual = include_str!("../command-line.md");
     let commands = "split train predict scan cluster evaluate cv compare audit explain inspect merge completions";
@@ -134,8 +138,7 @@ fn every_command_has_an_example_and_is_in_the_manual() {
         let help = folder.ok(&format!("{command} --help"));
         assert_has(help.split_once("Example").unwrap().1, &format!("  bayt {command} "));
         assert_has(manual, &format!("## {command}"));
-        let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
-        words.filter(|word| word.starts_with("--")).for_each(|flag| assert_has(manual, flag));
+        assert_eq!(Vec::from_iter(flags(&help).difference(&flags(manual))), [""; 0].each_ref());
     }
     assert_has(&folder.ok("completions bash"), "--min-confidence");
 }

@@ -93,7 +93,7 @@ fn one_suspect_needs_others_and_enough_of_them() {
     folder.put("blank.csv", "text,label\n,x\n");
     folder.fails(&format!("{TRAIN} blank.csv"), "blank.csv has no rows with text");
     folder.fails(&format!("{TRAIN} others.csv --preset classic"), "error: --others ");
-    folder.exits(2, "train known.csv --others others.csv -o others.csv --force");
+    folder.fails("train known.csv --others others.csv -o others.csv --force", "would overwrite");
     assert_eq!(folder.text("others.csv"), corpus(10..30, 0..4));
 
     for (priors, none) in [("", 0.5), ("--priors '(none)=0.2'", 0.2)] {

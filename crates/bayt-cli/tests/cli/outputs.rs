@@ -29,11 +29,11 @@ fn running_out_of_room_leaves_the_old_file() {
     let folder = Folder::new();
     folder.put("many.csv", many_rows()).put("old", "old");
     // The limit on a file's size kills the process or, with the signal ignored, fails the write.
-    for signal in ["-", "''"] {
+    for (signal, code) in [("-", 153), ("''", 2)] {
         let line = format!(
-            r#"ulimit -c 0 -f 8; trap {signal} XFSZ; "$BAYT" predict m.bayt many.csv -o old --force"#
+            r#"ulimit -c 0 -f 8; trap {signal} XFSZ; "$BAYT" predict m.bayt many.csv -o old --force; exit $?"#
         );
-        assert!(!folder.shell(&line).status.success());
+        assert_eq!(folder.shell(&line).status.code(), Some(code));
         assert_eq!(folder.text("old"), "old");
     }
 }

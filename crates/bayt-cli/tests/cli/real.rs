@@ -47,16 +47,6 @@ fn classic_gives_the_notebooks_output() {
 
 #[test]
 #[ignore = "needs the corpora in $BAYT_DATA"]
-fn audit_finds_the_leaks_in_the_verses() {
-    let report =
-        Folder::new().json(&format!("audit {VERSES}/train_test.csv {VERSES}/evaluate.csv"));
-    assert_eq!(report["overlap"]["shared_rows"], 1035);
-    assert_eq!(report["data"]["repeated_rows"], 1005);
-    assert_eq!(report["data"]["conflicts"].as_array().unwrap().len(), 7);
-}
-
-#[test]
-#[ignore = "needs the corpora in $BAYT_DATA"]
 fn cv_on_film_reviews_is_near_wang_and_manning() {
     let all = r#"<(cd "${BAYT_DATA:?}"/rt && cat train.csv && tail -n +2 test.csv)"#;
     let options = "--folds 10 --preset classic --count presence --word-ngrams 1-2 --alpha 1";

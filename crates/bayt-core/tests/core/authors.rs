@@ -14,7 +14,10 @@ fn books(n_works: usize) -> Works {
 #[track_caller]
 fn assert_attributes(model: &Model, error: f64) {
     let marks = [20, 100, 600].map(|n_words| Marks::of(model, &new_works(AUTHORS, 600, n_words)));
-    marks.iter().zip([0.33, 0.6, 0.9]).for_each(|(marks, floor)| marks.assert(floor, error));
+    marks
+        .iter()
+        .zip([0.33, 0.6, 0.9])
+        .for_each(|(marks, floor)| marks.assert(Bar { accuracy: floor, calibration_error: error }));
 }
 
 #[test]
@@ -120,7 +123,8 @@ fn works_without_spaces_are_attributed_too() {
         Vec::from_iter(rows.map(|(text, label)| (text.split(' ').map(ideograph).collect(), label)))
     };
     let model = train(&Settings::auto(), &unspaced(books(2).rows));
-    Marks::of(&model, &unspaced(new_works(AUTHORS, 600, 100))).assert(0.6, 0.08);
+    Marks::of(&model, &unspaced(new_works(AUTHORS, 600, 100)))
+        .assert(Bar { accuracy: 0.6, calibration_error: 0.08 });
 }
 
 #[test]
@@ -128,7 +132,8 @@ fn a_long_text_by_a_poet_does_not_go_to_a_novelist() {
     let model = Works::new(0..2, 0..3, 1, 6000)
         .and(Works::new(2..4, 0..60, 12, 8))
         .train(&Settings::auto());
-    Marks::of(&model, &new_works(4, 400, 300)).assert(0.8, 0.15);
+    Marks::of(&model, &new_works(4, 400, 300))
+        .assert(Bar { accuracy: 0.8, calibration_error: 0.15 });
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bayt_core::{Counting, Model, Settings, Variant};
 
-use crate::support::{Row, assert_close, n_right, train, train_in_groups};
+use crate::support::{Row, assert_close, n_right, self_tuned, train, train_in_groups};
 
 /// Two columns of a file in `$BAYT_DATA`.
 fn columns(file: &str, names: [&str; 2]) -> Vec<Row> {
@@ -75,12 +75,12 @@ fn the_disputed_papers_go_to_madison_and_hamilton_keeps_his_own() {
     });
     assert_eq!((disputed.len(), withheld.len()), (12, 10));
 
-    for (settings, floor) in [(Settings::style(), 10), (Settings::auto(), 10)] {
+    for settings in self_tuned() {
         let (whole, partial) = (train(&settings, &papers), train(&settings, &rest));
         for model in [&whole, &partial] {
             let given = disputed.iter().map(|(text, _)| model.predict(text).label());
             let madison = given.filter(|label| !is_hamilton(label)).count();
-            assert!(madison >= floor, "{model:?} gives Madison {madison}");
+            assert!(madison >= 10, "{model:?} gives Madison {madison}");
         }
         assert!(n_right(&partial, &withheld) >= 8, "{partial:?}");
     }

@@ -2,9 +2,7 @@
 
 use bayt_core::{Counts, Evidence, Model, Settings, Trainer};
 
-fn presets() -> [Settings; 3] {
-    [Settings::auto(), Settings::style(), Settings::classic()]
-}
+use crate::support::presets;
 
 /// Six words that say nothing of the label.
 fn words(row: usize) -> Vec<String> {

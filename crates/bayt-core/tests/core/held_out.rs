@@ -12,7 +12,7 @@ fn assert_keeps_its_promise(model: &Model, test: &[Row], error: f64) {
         (Marks::of(model, test), model.summary(0).estimate.unwrap().interval);
     let kept = (low - 0.02..=high + 0.04).contains(&marks.accuracy);
     assert!(kept, "{model:?} promised {low:.3} to {high:.3}: {marks:.3?}");
-    marks.assert(0.0, error);
+    marks.assert(Bar { accuracy: 0.0, calibration_error: error });
 }
 
 fn poems() -> Works {
@@ -69,7 +69,8 @@ fn choosing_few_features_finds_nothing_in_noise() {
 #[test]
 fn two_rows_a_label_are_calibrated() {
     let model = train(&Settings::auto(), &rows(0, 160, 80, 40));
-    Marks::of(&model, &rows(1, 2400, 80, 40)).assert(0.3, 0.08);
+    Marks::of(&model, &rows(1, 2400, 80, 40))
+        .assert(Bar { accuracy: 0.3, calibration_error: 0.08 });
 }
 
 #[test]
@@ -84,7 +85,7 @@ fn groups_dealt_at_random_change_nothing() {
         assert!(marks.accuracy >= expected - 0.015, "{first} and {second}: {marks:?}");
         // One group a label cannot be told from one work a label, which must stay modest.
         if second > 1 {
-            marks.assert(0.0, 0.05);
+            marks.assert(Bar { accuracy: 0.0, calibration_error: 0.05 });
         }
     }
 }

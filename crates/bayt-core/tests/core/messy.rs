@@ -22,7 +22,7 @@ fn marks(rows: &[Row], test: &[Row]) -> (Model, Marks) {
 fn assert_survives(spoil: impl Fn(Vec<Row>) -> Vec<Row>) -> [Model; 2] {
     let (good, test) = (sentences(0..300), new_works(LABELS, 3000, 12));
     let ((clean, expected), (model, found)) = (marks(&good, &test), marks(&spoil(good), &test));
-    found.assert(expected.accuracy - 0.025, 0.07);
+    found.assert(Bar { accuracy: expected.accuracy - 0.025, calibration_error: 0.07 });
     let promised = model.summary(0).expected_accuracy.unwrap();
     assert!((promised - found.accuracy).abs() < 0.08, "promised {promised}: {found:?}");
     [clean, model]
@@ -73,7 +73,9 @@ fn a_header_on_every_text_makes_no_copies_of_them() {
     };
     let (rows, test) = (sentences(0..300), new_works(LABELS, 3000, 12));
     let expected = marks(&rows, &test).1.accuracy;
-    marks(&headed(rows), &headed(test)).1.assert(expected - 0.025, 0.07);
+    marks(&headed(rows), &headed(test))
+        .1
+        .assert(Bar { accuracy: expected - 0.025, calibration_error: 0.07 });
 }
 
 #[test]
@@ -90,7 +92,9 @@ fn filling_a_small_label_with_variants_does_not_harm_it() {
     let (rows, test) = (sentences(0..300), new_works(LABELS, 3000, 12));
     let (few, rest) = (rows[..30].to_vec(), &rows[300..]);
     let left_small = marks(&[&few, rest].concat(), &test).1.accuracy;
-    marks(&[&augmented(few, 9), rest].concat(), &test).1.assert(left_small, 0.1);
+    marks(&[&augmented(few, 9), rest].concat(), &test)
+        .1
+        .assert(Bar { accuracy: left_small, calibration_error: 0.1 });
 }
 
 #[test]
@@ -116,7 +120,9 @@ fn a_motif_that_outweighs_all_else_is_stored_whole() {
         let row = |at: usize| (half() + &"TATAAGGC".repeat(at % 2) + &half(), (at % 2).to_string());
         Vec::from_iter((0..n_rows).map(row))
     };
-    marks(&sequences(0, 2000), &sequences(1, 1000)).1.assert(0.9, 0.05);
+    marks(&sequences(0, 2000), &sequences(1, 1000))
+        .1
+        .assert(Bar { accuracy: 0.9, calibration_error: 0.05 });
 }
 
 #[test]

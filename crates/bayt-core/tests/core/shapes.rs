@@ -61,7 +61,8 @@ fn the_most_labels_can_have_one_row_each() {
 #[test]
 fn thousands_of_labels_are_calibrated_though_few_are_probed() {
     let model = train(&Settings::auto(), &rows(0, 15_000, 5000, 40));
-    Marks::of(&model, &rows(1, 1000, 1000, 40)).assert(0.4, 0.08);
+    Marks::of(&model, &rows(1, 1000, 1000, 40))
+        .assert(Bar { accuracy: 0.4, calibration_error: 0.08 });
 }
 
 #[test]
@@ -82,7 +83,8 @@ fn a_label_of_nothing_but_marks_wins_no_words() {
     let mut all = rows(0, 400, 2, 30);
     all.extend(vec![("\u{64e}".to_owned(), "marks".to_owned()); 20]);
     for settings in self_tuned() {
-        Marks::of(&train(&settings, &all), &rows(1, 2000, 2, 30)).assert(0.85, 0.08);
+        Marks::of(&train(&settings, &all), &rows(1, 2000, 2, 30))
+            .assert(Bar { accuracy: 0.85, calibration_error: 0.08 });
     }
 }
 
@@ -91,12 +93,13 @@ fn one_huge_work_does_not_spoil_the_lines_beside_it() {
     let (lines, test) = (Works::new(0..3, 0..40, 12, 8), new_works(3, 3000, 8));
     let expected = Marks::of(&lines.train(&Settings::auto()), &test).accuracy;
     let model = lines.and(Works::new(0..1, 500..501, 1, 100_000)).train(&Settings::auto());
-    Marks::of(&model, &test).assert(expected - 0.03, 0.08);
+    Marks::of(&model, &test).assert(Bar { accuracy: expected - 0.03, calibration_error: 0.08 });
 }
 
 #[test]
 fn groups_that_span_the_labels_are_held_out_whole() {
     let mut works = Works::new(0..3, 0..30, 12, 8);
     works.groups.iter_mut().for_each(|group| *group = group[2..].to_owned());
-    Marks::of(&works.train(&Settings::auto()), &new_works(3, 3000, 8)).assert(0.45, 0.08);
+    Marks::of(&works.train(&Settings::auto()), &new_works(3, 3000, 8))
+        .assert(Bar { accuracy: 0.45, calibration_error: 0.08 });
 }

@@ -162,14 +162,18 @@ impl Marks {
         }
     }
 
-    /// Fails unless it is right this often, is calibrated within `error`, and beats its priors.
+    /// Fails unless it meets the bar, and beats its priors.
     #[track_caller]
-    pub fn assert(&self, floor: f64, error: f64) {
-        assert!(
-            self.accuracy >= floor && self.calibration_error <= error && self.gain > 0.0,
-            "{self:.3?}"
-        );
+    pub fn assert(&self, bar: Bar) {
+        let is_calibrated = self.calibration_error <= bar.calibration_error;
+        assert!(self.accuracy >= bar.accuracy && is_calibrated && self.gain > 0.0, "{self:.3?}");
     }
+}
+
+/// The least accuracy and the most calibration error that will do.
+pub struct Bar {
+    pub accuracy: f64,
+    pub calibration_error: f64,
 }
 
 /// The model as a user would meet it: read back from its bytes.

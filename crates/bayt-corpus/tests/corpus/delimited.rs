@@ -115,6 +115,12 @@ fn spilled_text_is_reported_or_joined() {
 }
 
 #[test]
+fn any_delimiter_can_be_given() {
+    let rows = read_as("in.csv", "text:label\na,b:x\n", "--delimiter :").unwrap();
+    assert_eq!(rows, [["1", "a,b", "x"]]);
+}
+
+#[test]
 fn unclear_columns_are_listed_with_their_flag() {
     assert_says(
         &error("review,comment,label\na,b,c\n"),

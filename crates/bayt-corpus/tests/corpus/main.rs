@@ -74,7 +74,7 @@ fn options(flags: &str) -> ReadOptions {
             "--no-header" => options.no_header = true,
             "--no-quoting" => options.no_quoting = true,
             "--trust-quotes" => options.trust_quotes = true,
-            _ => {}
+            _ => assert!(!word.starts_with("--"), "{word} is no flag"),
         }
     }
     options

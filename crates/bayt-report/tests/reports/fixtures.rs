@@ -117,6 +117,18 @@ pub fn inspect(name: &str) -> InspectReport {
     InspectReport::new(name, &model(&[name, "other"]), 5)
 }
 
+/// Three texts whose ids and one of whose labels start with `name`.
+pub fn cluster(name: &str) -> ClusterReport {
+    let ids = [1, 2, 3].map(|number| format!("{name}{number}"));
+    let texts = ids.iter().zip(["a a a b c", "a a b b c", "a b c c c"]);
+    let texts =
+        Vec::from_iter(texts.map(|(id, text)| bayt_cluster::Text { id, parts: vec![text] }));
+    let mut options = bayt_cluster::Options::default();
+    options.details = true;
+    let found = bayt_cluster::cluster(&texts, &options).unwrap();
+    ClusterReport::new(name, found, &[Some(name), Some(name), Some("other")])
+}
+
 /// Every page and fragment, with `name` as a label, id, text, word and file name.
 pub fn pages(name: &str) -> Vec<String> {
     let (labels, long) = ([name, "other"], format!("{name} w0 w1 ").repeat(200));
@@ -130,6 +142,8 @@ pub fn pages(name: &str) -> Vec<String> {
         evaluate(&labels).html(&model),
         cv(name, 3).html(),
         compare(name, 2, 1).html(),
+        cluster(name).html(),
+        cluster(name).html_fragment(),
         why.html(),
         why.html_fragment(),
     ]

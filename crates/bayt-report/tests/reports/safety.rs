@@ -39,6 +39,7 @@ proptest! {
             outputs(audit(&name)),
             outputs(ExplainReport::new(&model(&[&name, "other"]), &name)),
             outputs(inspect(&name)),
+            outputs(cluster(&name)),
             pages(&name),
         ];
         for output in all.iter().flatten() {
