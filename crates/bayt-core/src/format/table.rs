@@ -46,6 +46,21 @@ pub(crate) struct Rows {
     totals: Vec<u32>,
 }
 
+/// How large some rows' weights are. A row's size is its one weight, or else 127 of its steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sizes {
+    pub squares: f64,
+    pub n_rows: usize,
+}
+
+impl std::ops::Add for Sizes {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { squares: self.squares + other.squares, n_rows: self.n_rows + other.n_rows }
+    }
+}
+
 /// What is needed to read a stored table.
 pub(crate) struct Layout {
     index_bytes: usize,
@@ -210,12 +225,13 @@ impl Layout {
         find_rows(self, body, keys, &mut rows.values)
     }
 
-    /// Adds each label's total over those rows to `sums`, and returns the sum of the squares of each
-    /// row's largest weight. Whatever points outside the table adds nothing, so any bytes are safe.
+    /// Adds each label's total over those rows to `sums`. Whatever points outside the table adds
+    /// nothing, so any bytes are safe.
     #[inline(always)]
-    pub fn add(&self, body: &[u8], found: &mut Rows, sums: &mut [f64]) -> f64 {
+    pub fn add(&self, body: &[u8], found: &mut Rows, sums: &mut [f64]) -> Sizes {
         let (Rows { values, lists, totals }, rows) = (found, self.split(body).1);
-        values.chunks(BATCH).map(|own| add_rows(rows, own, self.gain, lists, totals, sums)).sum()
+        let add = |values| add_rows(rows, values, self.gain, lists, totals, sums);
+        values.chunks(BATCH).map(add).fold(Sizes::default(), |all, more| all + more)
     }
 
     #[inline(always)]
@@ -255,10 +271,10 @@ fn add_rows(
     lists: &mut Vec<u32>,
     totals: &mut Vec<u32>,
     sums: &mut [f64],
-) -> f64 {
+) -> Sizes {
     // Sorting the values by tag, with no branch, lets each loop below do one thing.
     lists.resize(3 * BATCH, 0);
-    let [single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return 0.0 };
+    let [single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return Sizes::default() };
     let (mut n_single, mut n_sparse, mut n_dense) = (0, 0, 0);
     for &value in values {
         let tag = value >> TAG_SHIFT;
@@ -305,9 +321,10 @@ fn add_rows(
         *sum += f64::from(total.cast_signed()) * (f64::from(UNIT) * gain);
     }
 
-    // A row's largest weight is taken to be 127 steps, which is the most that it can be.
     let singles = single.iter().map(|&value| i64::from(value as i16).pow(2)).sum::<i64>();
-    (singles + 127 * 127 * i64::from(steps)) as f64 * (f64::from(UNIT) * gain).powi(2)
+    let squares =
+        (singles + 127 * 127 * i64::from(steps)) as f64 * (f64::from(UNIT) * gain).powi(2);
+    Sizes { squares, n_rows: n_single + n_sparse + n_dense }
 }
 
 /// Where the row that an index value points to starts.

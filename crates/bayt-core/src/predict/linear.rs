@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::sums::Sums;
 use super::table::Table;
 use crate::format::Body;
-use crate::format::table::{BATCH, Layout, Rows};
+use crate::format::table::{BATCH, Layout, Rows, Sizes};
 use crate::text::{Document, Extractor, Key};
 
 /// Turns texts into [`Sums`]. It knows nothing of priors or probabilities.
@@ -130,7 +130,7 @@ impl LinearModel {
     #[inline(always)]
     fn sum_found(&self, found: Found, rows: &mut Rows, sums: &mut Sums) {
         self.start(&mut sums.weights);
-        sums.squares = self.table.add(rows, &mut sums.weights);
+        sums.sizes = self.table.add(rows, &mut sums.weights);
         self.close(found, sums);
     }
 
@@ -151,10 +151,10 @@ impl LinearModel {
     fn sum_whole(&self, text: &str, document: &mut Document, rows: &mut Rows, sums: &mut Sums) {
         let mut found = Found { n_features: 0, known: 0 };
         self.start(&mut sums.weights);
-        sums.squares = 0.0;
+        sums.sizes = Sizes::default();
         self.extractor.each(text, document, |window| {
             found.n_features += self.n_features(window);
-            found.known += self.add(&window.keys, rows, &mut sums.weights, &mut sums.squares);
+            found.known += self.add(&window.keys, rows, &mut sums.weights, &mut sums.sizes);
         });
         self.close(found, sums);
     }
@@ -173,7 +173,7 @@ impl LinearModel {
     /// Sets `weights` to those of some features, and says whether that leaves any but zeros.
     pub(super) fn weigh(&self, keys: &[Key], rows: &mut Rows, weights: &mut Vec<f64>) -> bool {
         self.start(weights);
-        let known = self.add(keys, rows, weights, &mut 0.0);
+        let known = self.add(keys, rows, weights, &mut Sizes::default());
         self.finish(known, weights);
         known > 0 || weights.iter().any(|&weight| weight != 0.0)
     }
@@ -187,14 +187,14 @@ impl LinearModel {
         }
     }
 
-    /// Adds the weights of `keys` and their [`squares`](Sums::squares), and returns how many are known.
+    /// Adds the weights of `keys` and their sizes, and returns how many are known.
     #[inline(always)]
-    fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64], squares: &mut f64) -> usize {
+    fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64], sizes: &mut Sizes) -> usize {
         let mut known = 0;
         for keys in keys.chunks(BATCH) {
             self.table.fetch(keys);
             known += self.table.find(keys, rows);
-            *squares += self.table.add(rows, weights);
+            *sizes = *sizes + self.table.add(rows, weights);
         }
         known
     }

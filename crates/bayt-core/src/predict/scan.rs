@@ -162,11 +162,12 @@ fn scan(model: &Model, text: &str) -> Scan {
     for run in chain.path.chunk_by(|a, b| a == b) {
         let (places, label) = (next..next + run.len(), run[0]);
         let (first, last) = (&blocks[places.start], &blocks[places.end - 1]);
+        // A stretch has no typicality, and so needs no sizes.
         let mut all = Sums::default();
         for (place, &Block { n_features, known, .. }) in places.clone().zip(&blocks[places.clone()])
         {
             sums.weights.copy_from_slice(&all_sums[place * n_sums..][..n_sums]);
-            (sums.n_features, sums.known) = (n_features, known);
+            (sums.n_features, sums.known, sums.sizes) = (n_features, known, Default::default());
             all.add(&sums);
         }
         let answer = classifier.stretch(all);

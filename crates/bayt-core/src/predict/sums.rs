@@ -1,14 +1,14 @@
 //! What is left of a text once its features have been looked up.
 
 use super::softmax::{above_mean, highest};
+use crate::format::table::Sizes;
 use crate::format::v3::Traits;
 
 /// A text's or a pool's weights, summed for each label, and how many features they came from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sums {
     pub weights: Vec<f64>,
-    /// The sum of the squares of each feature's largest weight, in a self-tuned model.
-    pub squares: f64,
+    pub sizes: Sizes,
     pub n_features: usize,
     pub known: usize,
     /// How many texts or lines with a known feature they came from.
@@ -22,7 +22,7 @@ impl Sums {
     pub fn add(&mut self, other: &Self) {
         self.weights.resize(other.weights.len(), 0.0);
         self.weights.iter_mut().zip(&other.weights).for_each(|(sum, more)| *sum += more);
-        self.squares += other.squares;
+        self.sizes = self.sizes + other.sizes;
         self.n_features += other.n_features;
         self.known += other.known;
         self.n_texts += other.n_texts;
@@ -47,7 +47,7 @@ impl Sums {
         let rivals = (ranked[..=n_rivals].iter().sum::<f64>() - top) / n_rivals as f64;
         // The arcsine gives a share the same variance wherever it lies.
         let familiarity = self.known_share().sqrt().asin();
-        let strength = (self.squares.max(1e-12) / self.known.max(1) as f64).ln() / 2.0;
+        let strength = (self.sizes.squares.max(1e-12) / self.sizes.n_rows.max(1) as f64).ln() / 2.0;
         Traits { familiarity, lead: (top - rivals) / n, strength }
     }
 }

@@ -3,7 +3,7 @@
 
 use super::exact::Weights;
 use crate::format::Body;
-use crate::format::table::{Layout, Rows};
+use crate::format::table::{Layout, Rows, Sizes};
 use crate::text::Key;
 
 pub(super) enum Table {
@@ -30,13 +30,13 @@ impl Table {
         }
     }
 
-    /// Adds the rows to `weights`, and returns their [`squares`](super::Sums::squares).
+    /// Adds the rows to `weights`. Only a stored table measures their sizes.
     #[inline(always)]
-    pub fn add(&self, rows: &mut Rows, weights: &mut [f64]) -> f64 {
+    pub fn add(&self, rows: &mut Rows, weights: &mut [f64]) -> Sizes {
         match self {
             Self::Exact(table) => {
                 table.add(rows, weights);
-                0.0
+                Sizes::default()
             }
             Self::Stored(layout, body) => layout.add(body.get(), rows, weights),
         }

@@ -69,7 +69,7 @@ const END: u64 = 0x11_0001;
 const REACH: usize = MAX_NGRAM + 2;
 
 impl Document {
-    /// Hashes normalised words between the two marks, and as many of their characters as it `needs`.
+    /// Hashes normalised words between the two marks, their characters, and their letters if it `needs` them.
     /// Unless the window `opens` a passage, it carries on from the last.
     pub(super) fn hash_words(&mut self, opens: bool, needs: Needs) {
         let Self { words, chars, joined, hashes, spaced, letters, .. } = self;

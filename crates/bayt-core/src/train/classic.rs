@@ -17,8 +17,8 @@ pub(super) fn count(settings: &Settings, counter: &mut Counter, batch: &Batch) -
     let sight =
         |text: &str, label, window: &Document, sightings: &mut Sightings, lexicon: &mut Lexicon| {
             // Single words are the first family, and may have lost their repeats.
-            let words = || window.keys.iter().take_while(|key| spell && key.family() == 0);
-            words().for_each(|&key| lexicon.fetch(key));
+            let words = window.keys.iter().take_while(|key| spell && key.family() == 0);
+            words.for_each(|&key| lexicon.fetch(key));
             window.keys.iter().for_each(|&key| sightings.add(key, label, false));
             if spell {
                 let text = &text.as_bytes()[window.window.start..];

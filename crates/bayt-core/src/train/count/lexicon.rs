@@ -10,7 +10,7 @@ use crate::text::Key;
 /// The words that one thread has seen.
 pub(crate) struct Lexicon {
     /// The low ends of the last eight new keys to choose each bucket. Few buckets have had more, and
-    /// a word that is pushed out of one is only spelled twice.
+    /// a word that is pushed out of one is only spelled again.
     seen: Vec<u32x8>,
     places: Vec<(Key, Range<usize>)>,
     bytes: Vec<u8>,

@@ -90,15 +90,13 @@ impl<'a> Rounds<'a> {
         Ok(Self { lesson, plan, deal, folds, learners, stack })
     }
 
-    /// What each fold's finished table makes of its tests, and the [`Growth`].
-    pub fn measure(&self) -> Result<(Vec<Probe>, Growth)> {
+    /// What each fold's finished table makes of its tests, and the [`Growth`] if it is measured.
+    pub fn measure(&self) -> Result<(Vec<Probe>, Option<Growth>)> {
         let Learners { of_folds, whole, half } = &self.learners;
         let rounds = of_folds.iter().zip(&self.folds).chain(half.iter().zip(&self.folds));
         let mut probes = parallel::try_map(rounds, |(learner, fold)| self.probe(learner, fold))?;
-        let growth = match &probes[of_folds.len()..] {
-            [of_half] => Growth::new(of_half, &probes[0], self.lesson.n_labels()),
-            _ => Growth::USUAL,
-        };
+        let growth = |of_half: &Vec<_>| Growth::new(of_half, &probes[0], self.lesson.n_labels());
+        let growth = probes.get(of_folds.len()).map(growth);
         probes.truncate(of_folds.len());
         for (own, learner) in probes.iter_mut().zip(of_folds) {
             // They become as familiar as they would be to the learner of all the works.

@@ -39,11 +39,11 @@ impl Calibration {
     pub fn fit(
         labels: &Labels,
         mut probes: Vec<Probe>,
-        growth: Growth,
+        growth: Option<Growth>,
         shrinkage: f64,
         others: &mut OthersReport,
     ) -> Self {
-        transfer::to_finished_model(labels, &mut probes, growth);
+        transfer::to_finished_model(labels, &mut probes, growth.unwrap_or(Growth::USUAL));
         let is_entire = |probe: &Probe| matches!(probe.kind, Kind::Row { .. } | Kind::Work { .. });
         let (mut rows, mut probes): (Vec<_>, Vec<_>) = probes.into_iter().partition(is_entire);
         // A text with nothing known gets the prior, whatever the calibration.
@@ -59,8 +59,8 @@ impl Calibration {
         probes.retain(|probe| !probe.is_stranger);
         rows.retain(|own| own.label < n_candidates && matches!(own.kind, Kind::Row { .. }));
         let offsets = typicality::offsets(&probes, labels.untested);
-        let (texts, pools) =
-            scale::curves(&probes, &offsets, shrinkage, labels.n_parts >= MAX_FOLDS);
+        let is_like_folds = labels.n_parts >= MAX_FOLDS && growth.is_none();
+        let (texts, pools) = scale::curves(&probes, &offsets, shrinkage, is_like_folds);
 
         let (priors, text_biases) = (priors::of_works(labels), priors::text_biases(labels));
         let (curve, mut scores) = (Curve::new(&texts), Vec::new());

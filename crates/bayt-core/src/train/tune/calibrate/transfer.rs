@@ -60,7 +60,7 @@ pub(crate) struct Growth {
 impl Growth {
     /// For works so many that a fold lacks little. Measuring gives about this on requests, reviews,
     /// sentences and verse, and is not worth another learner.
-    pub const USUAL: Self = Self { lead: 1.1, noise: 1.0 };
+    pub(super) const USUAL: Self = Self { lead: 1.1, noise: 1.0 };
 
     /// Measures it, from a learner of half of some works and one of them all.
     pub fn new(of_half: &[Probe], of_all: &[Probe], n_labels: usize) -> Self {
@@ -96,10 +96,8 @@ fn leads(probes: &[Probe], n_labels: usize) -> Vec<f64> {
     leads.iter().zip(&sizes).map(|(lead, size)| (lead / size).max(0.0)).collect()
 }
 
-/// Multiplies how many of a text's features are unknown. The known ones keep their strength.
+/// Multiplies how many of a text's features are unknown.
 pub(crate) fn scale_unknown(sums: &mut Sums, factor: f64) {
     let unknown = (sums.n_features.saturating_sub(sums.known) as f64 * factor).round() as usize;
-    let known = sums.n_features.saturating_sub(unknown).max(sums.known.div_ceil(2));
-    sums.squares *= known as f64 / sums.known.max(1) as f64;
-    sums.known = known;
+    sums.known = sums.n_features.saturating_sub(unknown).max(sums.known.div_ceil(2));
 }
