@@ -90,6 +90,9 @@ pub(super) fn between<T>(
     move |value| value(a) + along * (value(b) - value(a))
 }
 
+/// Strength starts to count at this many features, and counts half at twice as many.
+const FEATURES_FOR_STRENGTH: f64 = 500.0;
+
 /// Fisher's combination of the traits, −Σ ln Φ(z), with the logistic curve for Φ. Any can make
 /// a stranger alone, and being far above the mean in one does not excuse the others.
 pub(crate) fn strangeness(sums: &Sums, offset: Traits, mean: Traits, deviation: Traits) -> f64 {
@@ -98,7 +101,10 @@ pub(crate) fn strangeness(sums: &Sums, offset: Traits, mean: Traits, deviation: 
         let x = -1.7 * (of(traits) - of(offset) - of(mean)) / of(deviation);
         x.max(0.0) + (-x.abs()).exp().ln_1p()
     };
-    let weakness = if deviation.strength > 0.0 { surprise(|traits| traits.strength) } else { 0.0 };
+    // In a line or two, strength is mostly chance.
+    let counts = (1.0 - FEATURES_FOR_STRENGTH / sums.n_features as f64).max(0.0);
+    let weakness =
+        if deviation.strength > 0.0 { counts * surprise(|traits| traits.strength) } else { 0.0 };
     // Among many labels a stranger rarely leads by much, so the lead can be relied on.
     let few = 2.0 / sums.weights.len() as f64;
     few.max(0.15) * surprise(|traits| traits.familiarity)
