@@ -30,7 +30,7 @@ pub struct Scorer<'m> {
 /// The most scores in one part, which keeps memory flat however many labels there are.
 const PART_SCORES: usize = 1 << 15;
 /// Enough that a thread with long texts does not keep the others waiting.
-const PARTS_A_THREAD: usize = 8;
+const PARTS_A_THREAD: usize = 16;
 /// Less text than this is scored sooner than another thread wakes.
 const FEW_BYTES: usize = 2048;
 

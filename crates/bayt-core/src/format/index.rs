@@ -3,6 +3,8 @@
 //! A bucket is one cache line: eight fingerprints, then their eight values. A key's high bits
 //! choose its bucket, and a full bucket overflows into the next. Fingerprint 0 is an empty slot.
 
+use std::hint::select_unpredictable;
+
 use wide::{CmpEq, u32x8};
 
 use crate::aligned::Aligned;
@@ -101,10 +103,10 @@ impl<'a> Index<'a> {
             let word = |at: usize| u32::from_le_bytes(bucket.as_chunks().0[at]);
             let found = u32x8::new(std::array::from_fn(word));
             let matches = found.simd_eq(wanted).to_bitmask();
-            let ends = matches | found.simd_eq(u32x8::ZERO).to_bitmask();
-            if ends != 0 {
-                let missing = u32::from(matches == 0).wrapping_neg();
-                return word(SLOTS + ends.trailing_zeros() as usize % SLOTS) | missing;
+            // Slots fill in order, and only a full bucket overflows.
+            if matches | u32::from(word(SLOTS - 1) == 0) != 0 {
+                let value = word(SLOTS + matches.trailing_zeros() as usize % SLOTS);
+                return select_unpredictable(matches == 0, ABSENT, value);
             }
             at += 1;
         }

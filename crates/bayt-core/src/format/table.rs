@@ -273,18 +273,17 @@ fn add_rows(
     sums: &mut [f64],
 ) -> Sizes {
     // Sorting the values by tag, with no branch, lets each loop below do one thing.
-    lists.resize(3 * BATCH, 0);
-    let [single, sparse, dense] = lists.as_chunks_mut::<BATCH>().0 else { return Sizes::default() };
-    let (mut n_single, mut n_sparse, mut n_dense) = (0, 0, 0);
+    lists.resize(4 * BATCH, 0);
+    let Some(lists) = lists.first_chunk_mut::<{ 4 * BATCH }>() else { return Sizes::default() };
+    // The end of each tag's list, 16 bits each, so that all four are one register.
+    let mut ends = (BATCH as u64) * (1 << 16 | 2 << 32 | 3 << 48);
     for &value in values {
-        let tag = value >> TAG_SHIFT;
-        (single[n_single % BATCH], sparse[n_sparse % BATCH]) = (value, value);
-        dense[n_dense % BATCH] = value;
-        n_single += usize::from(tag == SINGLE);
-        n_sparse += usize::from(tag == SPARSE);
-        n_dense += usize::from(tag == DENSE);
+        let shift = value >> TAG_SHIFT << 4;
+        lists[(ends >> shift) as usize % (4 * BATCH)] = value;
+        ends += 1 << shift;
     }
-    let (single, sparse, dense) = (&single[..n_single], &sparse[..n_sparse], &dense[..n_dense]);
+    let list = |tag: u32| &lists[tag as usize * BATCH..usize::from((ends >> (16 * tag)) as u16)];
+    let (single, sparse, dense) = (list(SINGLE), list(SPARSE), list(DENSE));
 
     totals.clear();
     totals.resize(sums.len().max(LANES), 0);
@@ -324,7 +323,7 @@ fn add_rows(
     let singles = single.iter().map(|&value| i64::from(value as i16).pow(2)).sum::<i64>();
     let squares =
         (singles + 127 * 127 * i64::from(steps)) as f64 * (f64::from(UNIT) * gain).powi(2);
-    Sizes { squares, n_rows: n_single + n_sparse + n_dense }
+    Sizes { squares, n_rows: single.len() + sparse.len() + dense.len() }
 }
 
 /// Where the row that an index value points to starts.
@@ -343,26 +342,28 @@ fn add_dense<const N: usize>(
     to: &mut [u32],
 ) -> (usize, u32) {
     // The last vector overlaps the one before, since past a row's end may lie another cache line.
-    let last = (first + (N - 1) * LANES).min(to.len() - LANES);
-    let places: [usize; N] = std::array::from_fn(|at| (first + at * LANES).min(last));
+    let end = (first + N * LANES).min(to.len());
     let (mut totals, mut steps) = ([[0_i32; LANES]; N], 0);
+    // Saying so here spares a check for each vector of each row.
+    assert!(end >= LANES && end >= first + (N - 1) * LANES);
     for &value in values {
         if first > 0 {
             prefetch(rows, offset(value) + first + 2 * N * LANES);
         }
-        let Some([step, weights @ ..]) = rows.get(offset(value)..offset(value) + 1 + last + LANES)
-        else {
+        let Some([step, weights @ ..]) = rows.get(offset(value)..offset(value) + 1 + end) else {
             continue;
         };
         steps += u32::from(*step).pow(2);
-        for (totals, at) in totals.iter_mut().zip(places) {
-            for (total, &weight) in totals.iter_mut().zip(&weights[at..at + LANES]) {
+        for (at, totals) in totals.iter_mut().enumerate() {
+            let start = if at + 1 < N { first + at * LANES } else { end - LANES };
+            for (total, &weight) in totals.iter_mut().zip(&weights[start..start + LANES]) {
                 *total += i32::from(weight as i8) * i32::from(*step);
             }
         }
     }
-    for (totals, at) in totals.into_iter().zip(places) {
-        to[at..at + LANES].copy_from_slice(&totals.map(i32::cast_unsigned));
+    for (at, totals) in totals.into_iter().enumerate() {
+        let start = (first + at * LANES).min(end - LANES);
+        to[start..start + LANES].copy_from_slice(&totals.map(i32::cast_unsigned));
     }
     (N * LANES, steps)
 }
