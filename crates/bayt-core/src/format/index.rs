@@ -115,13 +115,8 @@ impl<'a> Index<'a> {
 
     /// Starts loading a key's bucket.
     #[inline(always)]
-    fn fetch(&self, key: Key) {
+    pub fn fetch(&self, key: Key) {
         prefetch(self.buckets, key.share(self.homes));
-    }
-
-    #[inline(always)]
-    pub fn fetch_all(&self, keys: &[Key]) {
-        keys.iter().for_each(|&key| self.fetch(key));
     }
 
     /// Appends the values of the keys that are present, with no branch on whether they are.

@@ -213,10 +213,9 @@ impl Layout {
         Self { index_bytes, n_features, known_families: families.iter().rfold(0, bit), gain: 1.0 }
     }
 
-    /// Starts loading what [`find`](Self::find) will read.
     #[inline(always)]
-    pub fn fetch(&self, body: &[u8], keys: &[Key]) {
-        self.split(body).0.fetch_all(keys);
+    pub fn index<'a>(&self, body: &'a [u8]) -> Index<'a> {
+        self.split(body).0
     }
 
     /// Finds the rows of `keys` and starts loading them. Returns how many of the keys are known.

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use multiversion::multiversion;
 
 use crate::aligned::Aligned;
-use crate::format::index::{self, ABSENT, OwnedIndex};
+use crate::format::index::{self, ABSENT, Index, OwnedIndex};
 use crate::format::table::Rows;
 use crate::hints::prefetch;
 use crate::text::Key;
@@ -91,10 +91,9 @@ impl Weights {
         if self.width() < LINE { self.width() } else { self.width().next_multiple_of(LINE) }
     }
 
-    /// Starts loading what [`find`](Self::find) will read.
     #[inline(always)]
-    pub fn fetch(&self, keys: &[Key]) {
-        self.index.view().fetch_all(keys);
+    pub fn index(&self) -> Index<'_> {
+        self.index.view()
     }
 
     /// Finds the rows of `keys` and starts loading them. Returns how many of the keys are known.

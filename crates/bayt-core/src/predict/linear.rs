@@ -113,7 +113,8 @@ impl LinearModel {
         if text.len() > SHORT_BYTES || self.lines.is_some() && Lines::has_breaks(text) {
             return false;
         }
-        self.extractor.each(text, document, |window| self.table.fetch(&window.keys));
+        let index = self.table.index();
+        self.extractor.each_meeting(text, document, move |key| index.fetch(key), |_| {});
         document.window.start == 0
             && !self.lines.is_some_and(|lines| lines.is_too_long(document.size()))
     }
@@ -190,9 +191,9 @@ impl LinearModel {
     /// Adds the weights of `keys` and their sizes, and returns how many are known.
     #[inline(always)]
     fn add(&self, keys: &[Key], rows: &mut Rows, weights: &mut [f64], sizes: &mut Sizes) -> usize {
-        let mut known = 0;
+        let (index, mut known) = (self.table.index(), 0);
         for keys in keys.chunks(BATCH) {
-            self.table.fetch(keys);
+            keys.iter().for_each(|&key| index.fetch(key));
             known += self.table.find(keys, rows);
             *sizes = *sizes + self.table.add(rows, weights);
         }

@@ -3,6 +3,7 @@
 
 use super::exact::Weights;
 use crate::format::Body;
+use crate::format::index::Index;
 use crate::format::table::{Layout, Rows, Sizes};
 use crate::text::Key;
 
@@ -13,11 +14,12 @@ pub(super) enum Table {
 }
 
 impl Table {
+    /// The index, from which to [fetch](Index::fetch) each key.
     #[inline(always)]
-    pub fn fetch(&self, keys: &[Key]) {
+    pub fn index(&self) -> Index<'_> {
         match self {
-            Self::Exact(table) => table.fetch(keys),
-            Self::Stored(layout, body) => layout.fetch(body.get(), keys),
+            Self::Exact(table) => table.index(),
+            Self::Stored(layout, body) => layout.index(body.get()),
         }
     }
 

@@ -21,13 +21,14 @@ impl Distinct {
         (self.size, self.len) = (0, 0);
     }
 
-    /// Adds `keys` to the set, and keeps those that it did not hold.
+    /// Adds `keys` to the set, and keeps those that it did not hold. `meet` is shown each on the way.
     #[inline]
-    pub fn retain(&mut self, keys: &mut Vec<Key>) {
+    pub fn retain(&mut self, keys: &mut Vec<Key>, meet: impl Fn(Key)) {
         self.reserve(keys.len());
         let (slots, round, mut kept) = (&mut self.slots[..self.size], self.round, 0);
         for index in 0..keys.len() {
             let key = keys[index];
+            meet(key);
             keys[kept] = key;
             kept += usize::from(insert(slots, round, key));
         }
@@ -103,7 +104,7 @@ mod tests {
             let draws = (0..scramble(round) % 200).map(|i| scramble(round * 1000 + i) >> 57);
             let mut keys: Vec<_> = draws.map(|draw| Key::new(0, scramble(draw))).collect();
             let expected: Vec<_> = keys.iter().copied().filter(|&key| seen.insert(key)).collect();
-            distinct.retain(&mut keys);
+            distinct.retain(&mut keys, |_| {});
             assert_eq!(keys, expected);
         }
     }

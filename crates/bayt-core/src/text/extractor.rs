@@ -105,7 +105,19 @@ impl Extractor {
     /// Visits each window of `text`, with its [`keys`](Document::keys). A text with too many to tell
     /// apart at once is visited several times, for a share of them each time.
     #[inline(always)]
-    pub fn each(&self, text: &str, document: &mut Document, mut visit: impl FnMut(&Document)) {
+    pub fn each(&self, text: &str, document: &mut Document, visit: impl FnMut(&Document)) {
+        self.each_meeting(text, document, |_| {}, visit);
+    }
+
+    /// The same, but shows `meet` every key before its window's visit, in a loop that has time to spare.
+    #[inline(always)]
+    pub fn each_meeting(
+        &self,
+        text: &str,
+        document: &mut Document,
+        meet: impl Fn(Key) + Copy,
+        mut visit: impl FnMut(&Document),
+    ) {
         let held = if self.repeats || self.has_passages() { 0 } else { text.len() };
         let n_shares = held.saturating_mul(self.families.len()) / MAX_DISTINCT + 1;
         for share in 0..n_shares {
@@ -120,7 +132,9 @@ impl Extractor {
                     if document.window.start == 0 || self.has_passages() {
                         document.distinct.clear();
                     }
-                    document.distinct.retain(&mut keys);
+                    document.distinct.retain(&mut keys, meet);
+                } else {
+                    keys.iter().copied().for_each(meet);
                 }
                 // Of the families of form, only typography has many repeats to lose.
                 if self.has_typography && self.has_passages() {

@@ -134,7 +134,7 @@ fn sightings(sample: &Sample, passages: &[&Passage]) -> Vec<Vec<Vec<(u32, u32)>>
             pairs.clear();
             pairs.extend(sample.words(passage).array_windows().map(pair));
             distinct.clear();
-            distinct.retain(&mut pairs);
+            distinct.retain(&mut pairs, |_| {});
             pairs.iter().for_each(|key| shares[key.share(SHARES)].push((key.low_bits(), at)));
         }
         shares
