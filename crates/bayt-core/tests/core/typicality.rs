@@ -45,7 +45,7 @@ fn a_text_is_strange_if_it_has_a_usual_lead_and_only_weak_words() {
     // both labels, and so no greater lead than a text of weak words that all agree.
     let mut below = dice(3);
     let mut row = |label: usize, is_true: bool| {
-        let words = [(); 3000].map(|()| match (is_true && below(2) == 0, below(100)) {
+        let words = [(); 1800].map(|()| match (is_true && below(2) == 0, below(100)) {
             (true, draw) => format!("s{}x{}", label ^ usize::from(draw < 25), below(100)),
             (false, draw) => {
                 format!("w{}x{}", label ^ usize::from(is_true && draw < 45), below(100))
@@ -54,7 +54,7 @@ fn a_text_is_strange_if_it_has_a_usual_lead_and_only_weak_words() {
         (words.join(" "), format!("l{label}"))
     };
     let mut some = |n, is_true| Vec::from_iter((0..n).map(|at| row(at % 2, is_true)));
-    let model = train(&Settings::style(), &some(100, true));
+    let model = train(&Settings::style(), &some(200, true));
     let shares = [true, false].map(|is_true| turned_away(&model, &some(200, is_true), 1));
     assert!(shares[0] <= 0.1 && shares[1] >= 0.9, "{shares:?}");
 }
