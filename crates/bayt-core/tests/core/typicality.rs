@@ -48,7 +48,7 @@ fn a_text_is_strange_if_it_has_a_usual_lead_and_only_weak_words() {
         let words = [(); 1800].map(|()| match (is_true && below(2) == 0, below(100)) {
             (true, draw) => format!("s{}x{}", label ^ usize::from(draw < 25), below(100)),
             (false, draw) => {
-                format!("w{}x{}", label ^ usize::from(is_true && draw < 45), below(100))
+                format!("w{}x{}", label ^ usize::from(is_true && draw < 38), below(100))
             }
         });
         (words.join(" "), format!("l{label}"))
