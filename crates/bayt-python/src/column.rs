@@ -74,7 +74,9 @@ impl Column {
     pub fn strings(&self, null: Option<&'static str>) -> Result<Vec<&str>> {
         let chunks = match &self.cells {
             Cells::Objects(strings) => return Ok(strings.strings()),
-            Cells::Names(names, places) => return Ok(places.iter().map(|&at| &*names[at]).collect()),
+            Cells::Names(names, places) => {
+                return Ok(places.iter().map(|&at| &*names[at]).collect());
+            }
             Cells::Arrow(chunks) => chunks,
         };
         let mut strings = Vec::new();

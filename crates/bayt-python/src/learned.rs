@@ -104,7 +104,8 @@ impl Rows<'_> {
     fn teach(&self, settings: Settings, stop: &Arc<AtomicBool>) -> Result<Trainer> {
         let mut trainer = Trainer::new(settings)?;
         trainer.stop_on(Arc::clone(stop));
-        let (texts, labels) = rayon::join(|| self.texts.strings(None), || self.labels.strings(None));
+        let (texts, labels) =
+            rayon::join(|| self.texts.strings(None), || self.labels.strings(None));
         let (texts, labels) = (texts?, labels?);
         if are_swapped(&texts, &labels) {
             return Err(Exception::value(
