@@ -28,7 +28,11 @@ pub(crate) fn map<T: Send, R: Send>(
     f: impl Fn(T) -> R + Send + Sync,
 ) -> Vec<R> {
     #[cfg(feature = "threads")]
-    let items = rayon::iter::IntoParallelIterator::into_par_iter(Vec::from_iter(items));
+    let items = {
+        use rayon::prelude::*;
+        // Items are few and uneven, so any that waits must be free for an idle thread to take.
+        Vec::from_iter(items).into_par_iter().with_max_len(1)
+    };
     #[cfg(feature = "threads")]
     use rayon::iter::ParallelIterator;
     #[cfg(not(feature = "threads"))]

@@ -82,6 +82,12 @@ impl OwnedIndex {
         Self { bytes, n_keys }
     }
 
+    /// The same with twice the room, for an index that is never stored and is often asked for keys
+    /// that it lacks. Then few buckets are full, and few searches go on to the next.
+    pub fn roomy(n_keys: usize, entries: impl IntoIterator<Item = impl Into<Entry>>) -> Self {
+        Self::new(2 * n_keys, entries)
+    }
+
     #[inline(always)]
     pub fn view(&self) -> Index<'_> {
         Index::new(&self.bytes, self.n_keys)

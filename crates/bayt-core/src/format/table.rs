@@ -13,6 +13,7 @@
 //! In rows all of these are bytes, and a weight is signed and counts in steps.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use multiversion::multiversion;
 
@@ -240,7 +241,7 @@ impl Layout {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq+bmi2", "x86_64+avx2+bmi2"))]
 fn find_rows(layout: &Layout, body: &[u8], keys: &[Key], values: &mut Vec<u32>) -> usize {
     let (index, rows) = layout.split(body);
     values.resize(keys.len(), 0);
@@ -262,7 +263,7 @@ fn find_rows(layout: &Layout, body: &[u8], keys: &[Key], values: &mut Vec<u32>) 
 }
 
 /// A [`BATCH`] of rows cannot overflow the 32-bit totals.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq+bmi2", "x86_64+avx2+bmi2"))]
 fn add_rows(
     rows: &[u8],
     values: &[u32],
@@ -342,29 +343,50 @@ fn add_dense<const N: usize>(
 ) -> (usize, u32) {
     // The last vector overlaps the one before, since past a row's end may lie another cache line.
     let end = (first + N * LANES).min(to.len());
-    let (mut totals, mut steps) = ([[0_i32; LANES]; N], 0);
-    // Saying so here spares a check for each vector of each row.
-    assert!(end >= LANES && end >= first + (N - 1) * LANES);
-    for &value in values {
-        if first > 0 {
-            prefetch(rows, offset(value) + first + 2 * N * LANES);
-        }
-        let Some([step, weights @ ..]) = rows.get(offset(value)..offset(value) + 1 + end) else {
-            continue;
-        };
-        steps += u32::from(*step).pow(2);
-        for (at, totals) in totals.iter_mut().enumerate() {
-            let start = if at + 1 < N { first + at * LANES } else { end - LANES };
-            for (total, &weight) in totals.iter_mut().zip(&weights[start..start + LANES]) {
-                *total += i32::from(weight as i8) * i32::from(*step);
-            }
-        }
+    if end < to.len() {
+        values.iter().for_each(|&value| prefetch(rows, offset(value) + end + N * LANES));
+    }
+    let (mut totals, mut steps, mut rest) = ([[0_i32; LANES]; N], 0, values);
+    while !rest.is_empty() {
+        let some = add_narrow::<N>(rows, &mut rest, first..end, &mut steps);
+        let pairs = totals.as_flattened_mut().iter_mut().zip(some.as_flattened());
+        pairs.for_each(|(total, &more)| *total += i32::from(more));
     }
     for (at, totals) in totals.into_iter().enumerate() {
         let start = (first + at * LANES).min(end - LANES);
         to[start..start + LANES].copy_from_slice(&totals.map(i32::cast_unsigned));
     }
     (N * LANES, steps)
+}
+
+/// Takes rows off the front of `values` for as long as their totals fit in 16 bits, of which a
+/// register holds twice as many. A weight is at most 128 steps, so the steps may add up to 255.
+#[inline(always)]
+fn add_narrow<const N: usize>(
+    rows: &[u8],
+    values: &mut &[u32],
+    labels: Range<usize>,
+    steps: &mut u32,
+) -> [[i16; LANES]; N] {
+    let (mut totals, mut room) = ([[0; LANES]; N], u8::MAX);
+    let from = |label: usize| rows.get(1 + label..).unwrap_or_default();
+    let (heads, tails) = (from(labels.start), from(labels.end - LANES));
+    while let [value, later @ ..] = *values {
+        let at = offset(*value);
+        if let (Some(&step), Some(head), Some(tail)) =
+            (rows.get(at), heads.get(at..at + (N - 1) * LANES), tails.get(at..at + LANES))
+        {
+            let Some(left) = room.checked_sub(step) else { break };
+            (room, *steps) = (left, *steps + u32::from(step).pow(2));
+            for (vector, totals) in totals.iter_mut().enumerate() {
+                let weights = if vector + 1 < N { &head[vector * LANES..][..LANES] } else { tail };
+                let weight = |lane: usize| i16::from(weights[lane] as i8) * i16::from(step);
+                *totals = std::array::from_fn(|lane| totals[lane] + weight(lane));
+            }
+        }
+        *values = later;
+    }
+    totals
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use super::fitted::Fitted;
 use super::linear::{LinearModel, Scratch};
 use super::lines::Lines;
 use super::others::{NonePlace, Ratio, Verifier};
+use super::softmax::add_scaled;
 use super::sums::Sums;
 use crate::format::File;
 use crate::format::table::Layout;
@@ -189,7 +190,8 @@ impl Classifier {
             scores.iter_mut().zip(base).for_each(|(score, base)| *score += base);
         } else {
             scores.clear();
-            scores.extend(base.iter().zip(&sums.weights).map(|(base, sum)| base + scale * sum));
+            scores.extend_from_slice(base);
+            add_scaled(scores, scale, &sums.weights);
         }
         *damping = match &self.scaling {
             Scaling::Fitted(fitted) if sums.known > 0 => fitted.damping(scores),

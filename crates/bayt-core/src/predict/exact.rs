@@ -1,7 +1,5 @@
 //! The table of a `classic` model, whose weights are not rounded.
 
-use std::hint::select_unpredictable;
-
 use multiversion::multiversion;
 
 use crate::aligned::Aligned;
@@ -99,7 +97,7 @@ impl Weights {
     /// Finds the rows of `keys` and starts loading them. Returns how many of the keys are known.
     #[inline(always)]
     pub fn find(&self, keys: &[Key], rows: &mut Rows) -> usize {
-        find_rows(self, keys, &mut rows.values)
+        find_rows(self, keys, rows)
     }
 
     /// Adds each column's total over those rows to `sums`.
@@ -120,46 +118,44 @@ impl Weights {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn find_rows(weights: &Weights, keys: &[Key], values: &mut Vec<u32>) -> usize {
-    let (dense, sparse, stride) = (&*weights.dense, &weights.sparse, weights.stride());
-    let (index, mut known) = (weights.index.view(), 0);
+fn find_rows(weights: &Weights, keys: &[Key], rows: &mut Rows) -> usize {
+    let (index, stride, Rows { values, lists, .. }) =
+        (weights.index.view(), weights.stride(), rows);
     values.resize(keys.len(), 0);
-    for (row, &key) in values.iter_mut().zip(keys) {
-        *row = index.get(key);
-        known += usize::from(*row != ABSENT);
-        let start = select_unpredictable(*row < DENSE, *row as usize, 0);
-        prefetch(sparse, start);
-        prefetch(sparse, start + 5);
-        let is_dense = (DENSE..ABSENT).contains(row);
-        let start = select_unpredictable(is_dense, (*row & !DENSE) as usize * stride, 0);
-        (0..stride.div_ceil(LINE).min(16)).for_each(|line| prefetch(dense, start + line * LINE));
+    lists.resize(keys.len(), 0);
+    // Sorting the rows by kind, with no branch, lets each later loop do one thing.
+    let (mut n_sparse, mut n_dense) = (0, 0);
+    for &key in keys {
+        let row = index.get(key);
+        (values[n_sparse], lists[n_dense]) = (row, row & !DENSE);
+        n_sparse += usize::from(row < DENSE);
+        n_dense += usize::from((DENSE..ABSENT).contains(&row));
     }
-    known
+    values.truncate(n_sparse);
+    lists.truncate(n_dense);
+    for &row in &*values {
+        [0, 5].into_iter().for_each(|entry| prefetch(&weights.sparse, row as usize + entry));
+    }
+    for &row in &*lists {
+        let lines = (0..stride.min(16 * LINE)).step_by(LINE);
+        lines.for_each(|first| prefetch(&weights.dense, row as usize * stride + first));
+    }
+    n_sparse + n_dense
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
 fn add_rows(weights: &Weights, rows: &mut Rows, sums: &mut [f64]) {
-    let Rows { values, lists, .. } = rows;
+    let Rows { values: sparse_rows, lists: dense_rows, .. } = &*rows;
     let (dense, sparse, stride) = (&*weights.dense, &weights.sparse, weights.stride());
-    // Sorting the rows by kind, with no branch, lets each loop below do one thing.
-    lists.resize(lists.len().max(2 * values.len()), 0);
-    let (sparse_rows, dense_rows) = lists.split_at_mut(values.len());
-    let (mut n_sparse, mut n_dense) = (0, 0);
-    for &row in &*values {
-        (sparse_rows[n_sparse], dense_rows[n_dense]) = (row, row & !DENSE);
-        n_sparse += usize::from(row < DENSE);
-        n_dense += usize::from((DENSE..ABSENT).contains(&row));
-    }
-    let (sparse_rows, dense_rows) = (&sparse_rows[..n_sparse], &dense_rows[..n_dense]);
-
     let starts = |first: usize| dense_rows.iter().map(move |&row| row as usize * stride + first);
     let mut first = 0;
     while first < sums.len() {
         first += match stride - first {
             ..2 => add_dense::<1>(dense, starts(first), &mut sums[first..]),
             2..LINE => add_dense::<2>(dense, starts(first), &mut sums[first..]),
-            LINE..64 => add_dense::<LINE>(dense, starts(first), &mut sums[first..]),
-            _ => add_dense::<64>(dense, starts(first), &mut sums[first..]),
+            LINE..32 => add_dense::<LINE>(dense, starts(first), &mut sums[first..]),
+            40 => add_dense::<40>(dense, starts(first), &mut sums[first..]),
+            _ => add_dense::<32>(dense, starts(first), &mut sums[first..]),
         };
     }
     for &row in sparse_rows {

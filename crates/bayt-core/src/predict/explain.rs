@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use multiversion::multiversion;
 
 use super::linear::{LinearModel, Scratch};
 use super::model::Model;
 use super::prediction::Prediction;
+use super::softmax::add_scaled;
 use crate::text::{Document, Key, Span};
 
 /// A prediction taken apart. For each label, the base and the words' contributions add up to its
@@ -222,11 +222,6 @@ fn share_out<'t>(
         let done = open.partition_point(|word| word.range.start < window.window.end);
         open.drain(..done).for_each(&mut visit);
     });
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn add_scaled(sums: &mut [f64], scale: f64, weights: &[f64]) {
-    sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += scale * weight);
 }
 
 /// Adds a window's new words to `open`, and returns the place there of each of its words. One typed

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::exact::Weights;
 use super::lines::Lines;
+use super::softmax::add_scaled;
 use super::sums::Sums;
 use super::table::Table;
 use crate::format::Body;
@@ -205,7 +206,7 @@ impl LinearModel {
         if let Table::Exact(table) = &self.table {
             table.rule_out(known, weights);
         }
-        weights.iter_mut().zip(&self.per_known).for_each(|(sum, each)| *sum += known as f64 * each);
+        add_scaled(weights, known as f64, &self.per_known);
     }
 }
 

@@ -14,9 +14,14 @@ pub(crate) fn best(scores: &[f64]) -> usize {
 fn best_of_many(scores: &[f64]) -> usize {
     let top = highest(scores);
     // Where it lies is a matter of chance, so the search does not stop there.
-    let places =
-        scores.iter().enumerate().map(|(at, &own)| if own == top { at } else { usize::MAX });
-    places.min().filter(|&at| at < scores.len()).unwrap_or(0)
+    let places = scores.iter().zip(0..).map(|(&own, at)| if own == top { at } else { u32::MAX });
+    Some(places.fold(u32::MAX, u32::min) as usize).filter(|&at| at < scores.len()).unwrap_or(0)
+}
+
+/// Adds `scale` times each value to its sum.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn add_scaled(sums: &mut [f64], scale: f64, values: &[f64]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
 }
 
 #[inline(always)]

@@ -1,6 +1,9 @@
 //! Removing the repeats from one text's features.
 
+use std::cell::Cell;
+
 use super::Key;
+use crate::hints::prefetch;
 
 /// A hash set that empties in constant time: a slot counts only if its key's spare bits hold the
 /// current round.
@@ -22,14 +25,14 @@ impl Distinct {
     }
 
     /// Adds `keys` to the set, and keeps those that it did not hold. `meet` is shown each on the way.
-    #[inline]
+    #[inline(never)]
     pub fn retain(&mut self, keys: &mut Vec<Key>, meet: impl Fn(Key)) {
         self.reserve(keys.len());
         let (slots, round, mut kept) = (&mut self.slots[..self.size], self.round, 0);
-        for index in 0..keys.len() {
-            let key = keys[index];
+        let cells = Cell::from_mut(keys.as_mut_slice()).as_slice_of_cells();
+        for key in cells.iter().map(Cell::get) {
             meet(key);
-            keys[kept] = key;
+            cells[kept].set(key);
             kept += usize::from(insert(slots, round, key));
         }
         keys.truncate(kept);
@@ -40,11 +43,15 @@ impl Distinct {
     #[inline]
     pub fn add(&mut self, keys: &[Key], mut visit: impl FnMut(Key, bool)) {
         self.reserve(keys.len());
-        for &key in keys {
-            let new = insert(&mut self.slots[..self.size], self.round, key);
-            self.len += usize::from(new);
+        let (slots, round, mut n_new) = (&mut self.slots[..self.size], self.round, 0);
+        for (at, &key) in keys.iter().enumerate() {
+            // The set of a whole book is far larger than the cache.
+            keys.get(at + 16).inspect(|&&later| prefetch(slots, home(slots, later)));
+            let new = insert(slots, round, key);
+            n_new += usize::from(new);
             visit(key, new);
         }
+        self.len += n_new;
     }
 
     #[inline(always)]
@@ -76,12 +83,21 @@ impl Distinct {
     }
 }
 
+#[inline(always)]
+fn home(slots: &[u64], key: Key) -> usize {
+    key.low_bits() as usize & (slots.len() - 1)
+}
+
 /// Says whether the key is new.
 #[inline(always)]
 fn insert(slots: &mut [u64], round: u64, key: Key) -> bool {
     let (stamped, mask) = (key.0 | round, slots.len() - 1);
-    let mut at = key.low_bits() as usize & mask;
-    while (slots[at] % ROUNDS == round) & (slots[at] != stamped) {
+    let mut at = home(slots, key);
+    // Whether a slot has this round and another key, in one comparison.
+    let is_taken = |slot: u64| {
+        (slot ^ stamped).rotate_right(Key::SPARE_BITS).wrapping_sub(1) < u64::MAX / ROUNDS
+    };
+    while is_taken(slots[at]) {
         at = (at + 1) & mask;
     }
     std::mem::replace(&mut slots[at], stamped) != stamped

@@ -33,7 +33,10 @@ pub(crate) struct Document {
     /// The words with a space between them.
     pub(super) spaced: Rolling,
     /// The words with nothing between them and no punctuation.
-    pub(super) letters: Rolling,
+    pub(super) letters: Vec<char>,
+    /// How many letters came before those, and their hashes if a family reads every run.
+    pub(super) n_dropped: usize,
+    pub(super) letter_runs: Rolling,
     /// Its typography, if a family reads that.
     pub(super) outline: Outline,
     /// How many items of `hashes` and of `spaced` an n-gram of this window may start at.
@@ -76,7 +79,8 @@ impl Document {
         let kept = (!opens).then_some(REACH);
         hashes.drain(..hashes.len().saturating_sub(kept.unwrap_or(0)));
         spaced.renew(kept, chars.len() + words.len() + 1);
-        letters.renew(kept, chars.len());
+        let n_dropped = letters.drain(..letters.len().saturating_sub(kept.unwrap_or(0))).len();
+        self.n_dropped = if opens { 0 } else { self.n_dropped + n_dropped };
         let gap = if hashes.is_empty() { START } else { ' '.into() };
         hashes.extend((hashes.is_empty() && !words.is_empty()).then_some(START));
         self.before =
@@ -91,8 +95,14 @@ impl Document {
         hashes
             .extend(starts.map(|(at, word)| spaced.word(at + word.chars.start, word.chars.len())));
         if needs >= Needs::Letters {
-            letters.extend(join::<false>(words, chars, joined));
-            self.n_words += words.iter().filter(|word| !word.is_punctuation).count();
+            let n_words = words.iter().filter(|word| !word.is_punctuation).count();
+            let has_marks = n_words < words.len();
+            letters.extend(if has_marks { join::<false>(words, chars, joined) } else { chars });
+            self.n_words += n_words;
+        }
+        if needs >= Needs::LetterRuns {
+            self.letter_runs.renew(None, letters.len());
+            self.letter_runs.extend(letters);
         }
         if self.closes && !hashes.is_empty() {
             hashes.push(END);
@@ -122,8 +132,8 @@ impl Document {
         for word in self.words.iter().filter(|word| !word.is_punctuation) {
             end += word.chars.len();
             if (2 * all..=3 * all).contains(&(5 * end)) {
-                let same = |&n: &usize| letters.run(end - n, n) == letters.run(all - n, n);
-                longest = longest.max((1..end.min(4) + 1).take_while(same).count());
+                let pairs = letters[..end].iter().rev().zip(letters.iter().rev()).take(4);
+                longest = longest.max(pairs.take_while(|(a, b)| a == b).count());
             }
         }
         longest

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::key::{scramble, step};
+use super::key::{run, scramble, step};
 use super::{Document, Key};
 use crate::MAX_NGRAM;
 
@@ -62,6 +62,7 @@ pub(super) enum Needs {
     Chars,
     Letters,
     Echo,
+    LetterRuns,
 }
 
 /// Collects features. The spans cost nothing where they are not kept.
@@ -129,8 +130,9 @@ impl Family {
             | Self::Leading(_)
             | Self::Typography(_) => Needs::Words,
             Self::Chars(_) => Needs::Chars,
-            Self::Letters(_) | Self::Opening(_) | Self::Closing(_) | Self::Length => Needs::Letters,
+            Self::Opening(_) | Self::Closing(_) | Self::Length => Needs::Letters,
             Self::Echo | Self::Formed => Needs::Echo,
+            Self::Letters(_) => Needs::LetterRuns,
         }
     }
 
@@ -160,6 +162,10 @@ impl Family {
             Self::Words(1) => {
                 sink.take(document.word_hashes().iter().map(move |&hash| key(hash)).zip(places));
             }
+            Self::Words(2) => {
+                let pairs = hashes.array_windows().take(document.own_words).enumerate();
+                sink.take(pairs.map(|(i, &[a, b])| (key(step(a, b)), Span::Words(i..i + 2))));
+            }
             Self::Words(n) => {
                 let runs = hashes.windows(n).map(|run| run.iter().copied().fold(0, step));
                 let runs = runs.take(document.own_words).enumerate();
@@ -179,24 +185,24 @@ impl Family {
                 sink.take(runs.map(move |(i, hash)| (key(hash), Span::Spaced(i..i + n))));
             }
             Self::Letters(n) => {
-                let runs = letters.runs(n).enumerate();
+                let runs = document.letter_runs.runs(n).enumerate();
                 sink.take(runs.map(move |(i, hash)| (key(hash), Span::Letters(i..i + n))));
             }
-            Self::Opening(longest) if letters.dropped == 0 => {
+            Self::Opening(longest) if document.n_dropped == 0 => {
                 let lengths = (1..longest.min(letters.len()) / 2 + 1).map(|half| 2 * half);
-                sink.take(lengths.map(|n| (key(letters.run(0, n)), Span::Letters(0..n))));
+                sink.take(lengths.map(|n| (key(run(&letters[..n])), Span::Letters(0..n))));
             }
             Self::Closing(longest) if document.closes => {
                 let all = letters.len();
-                let last = |n| (key(letters.run(all - n, n)), Span::Letters(all - n..all));
+                let last = |n| (key(run(&letters[all - n..])), Span::Letters(all - n..all));
                 sink.take((2..longest.min(all) + 1).map(last));
             }
-            Self::Length if letters.len() > 0 && document.closes => {
-                let [a, b, c, d, e, f] = length_bins(letters.dropped + letters.len());
+            Self::Length if !letters.is_empty() && document.closes => {
+                let [a, b, c, d, e, f] = length_bins(document.n_dropped + letters.len());
                 let bins = [a, b, c, d, e, f, document.n_words.min(40) as u64];
                 sink.take(bins.iter().map(|&bin| (key(bin), Span::Nowhere)));
             }
-            Self::Echo if letters.len() > 0 => {
+            Self::Echo if !letters.is_empty() => {
                 let (echo, bins) = (document.echo as u64, length_bins(letters.len()));
                 sink.take(bins.iter().map(|&bin| (key(step(bin, echo)), Span::Nowhere)));
             }

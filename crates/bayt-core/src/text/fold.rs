@@ -3,7 +3,7 @@
 //! Folding starts from the compatibility *decomposition*. It equates the same texts as NFKC, but
 //! works one character at a time, so results can be cached and traced back to the text as typed.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use unicode_normalization::char::{decompose_canonical, decompose_compatible, is_combining_mark};
 
@@ -37,6 +37,10 @@ const ROLES: [Role; 8] = {
 
 /// For each normaliser and character, once seen: what it folds to, if that fits a [`Folded`].
 static CACHE: [[AtomicU64; 0x1_0000]; 3] = [const { [const { AtomicU64::new(0) }; 0x1_0000] }; 3];
+
+/// For each normaliser and two bytes of UTF-8, once seen: the [plain](super::plain) letter that they
+/// fold to.
+static PLAIN: [[AtomicU16; 0x1_0000]; 3] = [const { [const { AtomicU16::new(0) }; 0x1_0000] }; 3];
 
 /// Up to three characters, as an accented letter or a Hangul syllable folds to. From the low end,
 /// each has its role (3 bits), a bit that says that it is there, and its code (16 bits).
@@ -72,12 +76,10 @@ pub(super) fn cached(normalizer: Normalizer, c: char) -> Option<Folded> {
     (entry != 0).then_some(Folded(entry))
 }
 
-/// The letter that `c` folds to, and whether it is known to fold to that alone. It takes no branch.
+/// The code of the plain letter that these bytes are known to fold to, or else 0.
 #[inline(always)]
-pub(super) fn plain_letter(normalizer: Normalizer, c: char) -> (char, bool) {
-    let entry = CACHE[normalizer as usize][c as usize].load(Relaxed);
-    let letter = char::from_u32(entry as u32 >> 4 & 0x7ff).unwrap_or_default();
-    (letter, entry & !0x7ff0 == 8 | Role::Letter as u64)
+pub(super) fn plain(normalizer: Normalizer, bytes: [u8; 2]) -> u16 {
+    PLAIN[normalizer as usize][usize::from(u16::from_be_bytes(bytes))].load(Relaxed)
 }
 
 /// Whether `c` is punctuation or a symbol. Stored models depend on this.
@@ -116,6 +118,12 @@ pub(super) fn fold(normalizer: Normalizer, c: char, mut emit: impl FnMut(Role, c
     });
     if let Some(slot) = CACHE[normalizer as usize].get(c as usize).filter(|_| fits) {
         slot.store(entry, Relaxed);
+        if let Some(letter @ ..'\u{800}') = Folded(entry).only(Role::Letter)
+            && let &[lead, tail] = c.encode_utf8(&mut [0; 4]).as_bytes()
+        {
+            let place = usize::from(u16::from_be_bytes([lead, tail]));
+            PLAIN[normalizer as usize][place].store(letter as u16, Relaxed);
+        }
     }
 }
 

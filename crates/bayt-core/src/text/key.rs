@@ -70,6 +70,12 @@ pub(super) fn scramble(hash: u64) -> u64 {
     (hash ^ hash >> 32).wrapping_mul(0x94d0_49bb_1331_11eb)
 }
 
+/// The polynomial hash of a few symbols, which [`Rolling`] gives for many runs at once.
+#[inline(always)]
+pub(super) fn run(symbols: &[char]) -> u64 {
+    symbols.iter().fold(0, |hash, &c| step(hash, c.into()))
+}
+
 /// The hash of a normalised word.
 pub(super) fn hash(chars: &[char]) -> u64 {
     scramble(chars.iter().fold(1, |hash, &c| step(hash, c.into())))
@@ -86,8 +92,6 @@ pub(super) struct Rolling {
     /// Those past `len` are only room.
     prefixes: Vec<u64>,
     len: usize,
-    /// How many symbols came before those that are held.
-    pub dropped: usize,
 }
 
 impl Rolling {
@@ -98,9 +102,8 @@ impl Rolling {
         self.prefixes.resize(self.prefixes.len().max(self.len - first + more + 1), 0);
         if kept.is_some() {
             self.prefixes.copy_within(first..=self.len, 0);
-            self.dropped += first;
         } else {
-            (self.prefixes[0], self.dropped) = (0, 0);
+            self.prefixes[0] = 0;
         }
         self.len -= first;
     }
@@ -128,16 +131,11 @@ impl Rolling {
         odd.iter().for_each(|&symbol| self.push(symbol.into()));
     }
 
-    /// The hash of `n` symbols from `start` on.
-    #[inline(always)]
-    pub fn run(&self, start: usize, n: usize) -> u64 {
-        self.prefixes[start + n].wrapping_sub(self.prefixes[start].wrapping_mul(power(n)))
-    }
-
-    /// The [`hash`] of the word that those symbols spell.
+    /// The [`hash`] of the word that the `n` symbols from `start` on spell.
     #[inline(always)]
     pub fn word(&self, start: usize, n: usize) -> u64 {
-        scramble(self.run(start, n).wrapping_add(power(n)))
+        let before = self.prefixes[start].wrapping_sub(1).wrapping_mul(power(n));
+        scramble(self.prefixes[start + n].wrapping_sub(before))
     }
 
     /// The hash of each run of `n` symbols.
@@ -166,7 +164,7 @@ mod tests {
             rolling.renew(None, symbols.len() + 1);
             rolling.push(first);
             rolling.extend(&symbols);
-            let plain = symbols.windows(n).map(|run| run.iter().map(|&c| c.into()).fold(0, step));
+            let plain = symbols.windows(n).map(run);
             prop_assert!(rolling.runs(n).skip(1).eq(plain));
             prop_assert!(symbols.windows(n).zip(1..).all(|(run, at)| rolling.word(at, n) == hash(run)));
         }

@@ -13,6 +13,7 @@ mod features;
 mod fold;
 mod key;
 mod normalize;
+mod plain;
 mod reading;
 mod split;
 mod stop;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::char::canonical_combining_class;
-use wide::u8x16;
 
 use super::fold::{self, IOTA_SUBSCRIPT, Role};
+use super::plain::Runs;
 use super::{LONGEST_RUN, Word, entity};
 
 /// A way to cut text into normalised words. A model names the one that it was trained with, so
@@ -50,48 +50,35 @@ pub(super) fn words(
 ) -> usize {
     let Rules { normalizer, marks } = rules;
     let mut cutter = Cutter { normalizer, marks, words, chars, open: None, greek: false };
-    let (max_chars, mut end) = (limit.saturating_mul(CHARS_PER_WORD), text.len());
-    let mut rest = text.chars();
-    while let (at, Some(c)) = (text.len() - rest.as_str().len(), rest.next()) {
-        // One word more is read, as it may yet join the last.
-        let n_chars = cutter.chars.len();
-        let full = n_chars >= max_chars && (cutter.open.is_none() || n_chars - max_chars >= 64);
-        if cutter.words.len() > limit || full {
-            end = at;
-            break;
-        }
-        let Some(folded) = fold::cached(normalizer, c) else {
-            let taken = cutter.push_uncached(c, at, rest.as_str());
-            (0..taken).for_each(|_| _ = rest.next());
-            continue;
-        };
-        // Nearly every character is a plain letter or a space, and these are what `push` does.
-        match (folded.only(Role::Letter), cutter.open) {
-            (Some(c), Some((Role::Letter, _))) => cutter.chars.push(c),
-            (Some(c), None) => {
-                cutter.open = Some((Role::Letter, at));
-                cutter.chars.push(c);
-                let taken = match c.is_ascii() {
-                    true => cutter.push_ascii_letters(rest.as_str()),
-                    false => cutter.push_two_byte_letters(rest.as_str()),
-                };
-                let mut after = &rest.as_str()[taken..];
-                // Most words end there, in a space. A word this short cannot have filled the passage.
-                if let Some(next) = after.strip_prefix(' ') {
-                    cutter.close(text.len() - after.len());
-                    after = next;
+    let (max_chars, runs) = (limit.saturating_mul(CHARS_PER_WORD), Runs::new(normalizer, text));
+    let mut at = 0;
+    // One word more is read, as it may yet join the last.
+    while at < text.len() && cutter.words.len() <= limit {
+        match (cutter.chars.len().checked_sub(max_chars), cutter.open) {
+            (Some(_), None) | (Some(64..), _) => break,
+            (None, None | Some((Role::Letter, _))) => {
+                let taken = runs.take(at, cutter.chars);
+                if taken > 0 {
+                    let start = cutter.open.take().map_or(at, |(_, start)| start);
+                    at += taken;
+                    // Most words end there, in a space.
+                    if text.as_bytes().get(at) == Some(&b' ') {
+                        cutter.add(Role::Letter, start, at);
+                        at += 1;
+                        continue;
+                    }
+                    cutter.open = Some((Role::Letter, start));
                 }
-                rest = after.chars();
             }
-            _ if folded.only(Role::Space).is_some() => cutter.close(at),
-            _ => folded.for_each(|(role, c)| cutter.push(role, c, at)),
+            _ => {}
         }
+        at += cutter.push_first(&text[at..], at);
     }
-    cutter.close(end);
+    cutter.close(at);
     if cutter.greek {
         chars.iter_mut().filter(|c| **c == IOTA_SUBSCRIPT).for_each(|c| *c = 'ι');
     }
-    keep_first(limit, words, chars).unwrap_or(end)
+    keep_first(limit, words, chars).unwrap_or(at)
 }
 
 /// Drops the words past `limit`, if there are any, and returns where they began.
@@ -158,37 +145,22 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    /// Adds up to 16 ASCII letters that `text` starts with to a word that has just begun, and
-    /// returns how many. Taking them at once spares a mispredicted branch at the end of the word.
+    /// Folds the character or entity that `text` starts with, and returns its length in bytes.
     #[inline(always)]
-    fn push_ascii_letters(&mut self, text: &str) -> usize {
-        let Some(&bytes) = text.as_bytes().first_chunk() else { return 0 };
-        let lower = u8x16::new(bytes) | u8x16::splat(0x20);
-        let offset = lower - u8x16::splat(b'a');
-        let taken =
-            offset.min(u8x16::splat(25)).simd_eq(offset).to_bitmask().trailing_ones() as usize;
-        let length = self.chars.len() + taken;
-        self.chars.extend_from_slice(&lower.to_array().map(char::from));
-        self.chars.truncate(length);
-        taken
-    }
-
-    /// The same for up to 8 letters of two bytes each, as Arabic, Cyrillic, Greek and Hebrew ones
-    /// are. It returns their bytes.
-    #[inline(always)]
-    fn push_two_byte_letters(&mut self, text: &str) -> usize {
-        let Some(bytes) = text.as_bytes().first_chunk::<16>() else { return 0 };
-        let (mut letters, mut found) = (['\0'; 8], 0_u32);
-        for (at, &[lead, tail]) in bytes.as_chunks().0.iter().enumerate() {
-            let c = char::from_u32(u32::from(lead & 0x1f) << 6 | u32::from(tail & 0x3f));
-            let (letter, is_plain) = fold::plain_letter(self.normalizer, c.unwrap_or_default());
-            letters[at] = letter;
-            found |= u32::from(is_plain & (lead >> 5 == 0b110)) << at;
+    fn push_first(&mut self, text: &str, at: usize) -> usize {
+        let Some(c) = text.chars().next() else { return 0 };
+        let Some(folded) = fold::cached(self.normalizer, c) else {
+            let after = &text[c.len_utf8()..];
+            let taken = after.chars().take(self.push_uncached(c, at, after));
+            return c.len_utf8() + taken.map(char::len_utf8).sum::<usize>();
+        };
+        // Nearly every character is a letter or a space, and these are what `push` does.
+        match (folded.only(Role::Letter), self.open) {
+            (Some(letter), Some((Role::Letter, _))) => self.chars.push(letter),
+            _ if folded.only(Role::Space).is_some() => self.close(at),
+            _ => folded.for_each(|(role, c)| self.push(role, c, at)),
         }
-        let (length, taken) = (self.chars.len(), found.trailing_ones() as usize);
-        self.chars.extend_from_slice(&letters);
-        self.chars.truncate(length + taken);
-        2 * taken
+        c.len_utf8()
     }
 
     /// Folds `c`, or the entity that it opens, and returns how many characters of `after` that took.
@@ -314,16 +286,21 @@ impl Cutter<'_> {
 /// as a space or not at all, and joining the parts makes the three one word.
 #[inline(always)]
 fn joins(normalizer: Normalizer, before: &[char], after: &[char]) -> bool {
-    // Few pairs pass this, which has no branch on their lengths to mispredict.
     let (Some(&last), Some(&first)) = (before.last(), after.first()) else { return false };
+    if last.max(first) < 'ا' {
+        return false;
+    }
+    // Each rule needs one of these at the seam. Few pairs have it, and asking takes no branch.
     let second = after[1.min(after.len() - 1)];
     let may_join = (last == 'ی') & (before.len() <= 3)
         | (first == 'ه') & (second == 'ا')
         | (first == 'ت') & (second == 'ر')
         | (last == 'ه') & (first == 'ا');
-    if !may_join {
-        return false;
-    }
+    may_join && has_half_space(normalizer, before, after)
+}
+
+#[inline(never)]
+fn has_half_space(normalizer: Normalizer, before: &[char], after: &[char]) -> bool {
     let prefix = match before {
         // Before anything that does not end as a verb does, می is the noun: wine.
         ['م', 'ی'] => {

@@ -211,11 +211,11 @@ fn slope_of(blocks: &[Block], fit: &Fit, offsets: &[f64], n_biases: usize) -> Sl
         // Curvature only steers the steps, so a quarter of a large block gives enough of it.
         let stride = if block.rows.len() >= 128 { 4 } else { 1 };
         for (number, (signals, &Row { label, weight, exposure })) in block.rows().enumerate() {
-            let labels = signals.chunks(k).zip(offsets).zip(&fit.biases);
             scores.clear();
-            scores.extend(labels.map(|((signals, offset), bias)| {
-                offset + exposure * bias + dot(signals, &fit.weights)
-            }));
+            // A closure here would not be compiled for this function's instruction set.
+            for ((signals, offset), bias) in signals.chunks(k).zip(offsets).zip(&fit.biases) {
+                scores.push(offset + exposure * bias + dot(signals, &fit.weights));
+            }
             block.absent.iter().for_each(|&label| scores[label] = f64::NEG_INFINITY);
             let (p, top) = (probabilities(&scores), best(&scores));
             slope.loss += weight * (scores[top] - p[top].ln() - scores[label]);

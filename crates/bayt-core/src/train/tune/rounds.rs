@@ -30,13 +30,15 @@ struct Learners {
 
 impl Learners {
     /// They share the work of reading: each text is counted once, and made into an example once.
+    /// A fold's learner goes to `examine` at once, which gives work to threads that have run out.
     fn fit(
         lesson: &Lesson,
         plan: &Plan,
         deal: &Deal,
         folds: &[Fold],
         all: &[Work],
-    ) -> Result<Self> {
+        examine: impl Fn(&Learner, &Fold) -> Trial + Sync,
+    ) -> Result<(Self, Vec<Trial>)> {
         let piles = parallel::try_map(deal.piles(folds.len()), |(lacking, works)| {
             Ok((lacking, count(lesson, &works, Tally::default())?))
         })?;
@@ -57,11 +59,17 @@ impl Learners {
         let chosen = parallel::map(&learners, |learner| learner.choose(lesson));
         let examples = Examples::new(lesson, &chosen, all);
         let learners = parallel::try_map(learners.into_iter().enumerate(), |(at, learner)| {
-            learner.regress(lesson, &examples, &chosen[at], &works[at])
+            let learner = learner.regress(lesson, &examples, &chosen[at], &works[at])?;
+            let fold = at.checked_sub(1).and_then(|number| folds.get(number));
+            Ok((fold.map(|fold| examine(&learner, fold)), learner))
         })?;
+        let (trials, learners): (Vec<_>, Vec<_>) = learners.into_iter().unzip();
         let mut learners = learners.into_iter();
         let (whole, of_folds) = (learners.next(), learners.by_ref().take(folds.len()).collect());
-        Ok(Self { of_folds, whole, half: learners.next() })
+        Ok((
+            Self { of_folds, whole, half: learners.next() },
+            trials.into_iter().flatten().collect(),
+        ))
     }
 }
 
@@ -75,18 +83,19 @@ impl<'a> Rounds<'a> {
         overflow: Tally,
     ) -> Result<Self> {
         let folds = Vec::from_iter((0..plan.n_folds).map(|number| deal.fold(number)));
-        let learners = if plan.refit {
-            Learners::fit(lesson, plan, deal, &folds, works)?
-        } else {
-            let of_folds = vec![Learner::fit(lesson, &folds[0].kept(), overflow)?];
-            Learners { of_folds, whole: None, half: None }
-        };
-        let trials = Vec::from_iter(folds.iter().zip(&learners.of_folds).map(|(fold, learner)| {
+        let examine = |learner: &Learner, fold: &Fold| {
             let mut tests = fold.tests(plan.n_stacked, STACKED_PER_WORK);
             tests.retain(|work| plan.stack_untested || !deal.untested[work.label()]);
-            Trial { learner, tests, absent: &fold.absent }
-        }));
-        let stack = Stack::fit(lesson, &trials);
+            Trial::new(lesson, learner, &tests, &fold.absent)
+        };
+        let (learners, trials) = if plan.refit {
+            Learners::fit(lesson, plan, deal, &folds, works, examine)?
+        } else {
+            let learner = Learner::fit(lesson, &folds[0].kept(), overflow)?;
+            let trial = examine(&learner, &folds[0]);
+            (Learners { of_folds: vec![learner], whole: None, half: None }, vec![trial])
+        };
+        let stack = Stack::fit(lesson, trials);
         Ok(Self { lesson, plan, deal, folds, learners, stack })
     }
 

@@ -33,11 +33,8 @@ pub(super) fn best<'a>(
     tests.retain(|work| !deal.untested[work.label()]);
     let gains = parallel::try_map(&lessons, |lesson| {
         let learner = Learner::fit(lesson, &fold.kept(), Tally::default())?;
-        Ok(-Stack::fit(
-            lesson,
-            &[Trial { learner: &learner, tests: tests.clone(), absent: &fold.absent }],
-        )
-        .akaike_loss())
+        let trial = Trial::new(lesson, &learner, &tests, &fold.absent);
+        Ok(-Stack::fit(lesson, [trial]).akaike_loss())
     })?;
     Ok(lessons.swap_remove(highest(&gains)))
 }

@@ -17,12 +17,14 @@ pub(super) struct Examiner<'a> {
     /// Where each feature's cells start in the tally or, with [`WEIGHED`] set, its place below.
     index: OwnedIndex,
     /// For each partition, the features that the tests will meet again and again: how much each
-    /// kind of trust applies, and then the evidence for every label.
+    /// kind of trust applies, and then the evidence for every label. [`LANES`] zeros end each list.
     weighed: Vec<Vec<f32>>,
 }
 
 const WEIGHED: u32 = 1 << 31;
 const KINDS: usize = 4;
+/// Evidence is added up for this many labels at a time.
+const LANES: usize = 16;
 
 impl<'a> Examiner<'a> {
     /// Features that were seen at least `often` times are weighed beforehand.
@@ -41,6 +43,7 @@ impl<'a> Examiner<'a> {
                 row.for_each(|label, evidence| weighed[place + KINDS + label] = evidence);
                 (key, WEIGHED | place as u32)
             }));
+            weighed.extend([0.0; LANES]);
             (places, weighed)
         });
         let (places, weighed): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
@@ -89,11 +92,11 @@ fn add_evidence(examiner: &Examiner, passage: &Document, sums: &mut [Trust<f32>]
             ready.push((key.family(), row));
         }
     });
-    for (family, row) in ready {
-        let shares = Trust::from([row[0], row[1], row[2], row[3]]);
-        for (sum, &evidence) in sums[family * n_labels..][..n_labels].iter_mut().zip(&row[KINDS..])
-        {
-            sum.add(shares, evidence);
+    for rows in ready.chunk_by(|a, b| a.0 == b.0) {
+        let sums = &mut sums[rows[0].0 * n_labels..][..n_labels];
+        match n_labels {
+            ..=4 => add_weighed::<4>(rows, sums),
+            _ => add_weighed::<LANES>(rows, sums),
         }
     }
     let mut row = Default::default();
@@ -103,4 +106,22 @@ fn add_evidence(examiner: &Examiner, passage: &Document, sums: &mut [Trust<f32>]
         row.for_each(|label, evidence| sums[label].add(shares, evidence));
     }
     known
+}
+
+/// Sets one family's sums to those of some rows that were weighed beforehand. The sums of `N` labels
+/// stay in registers while the rows pass by.
+#[inline(always)]
+fn add_weighed<const N: usize>(rows: &[(usize, &[f32])], sums: &mut [Trust<f32>]) {
+    for (sums, first) in sums.chunks_mut(N).zip((KINDS..).step_by(N)) {
+        let mut totals = [[0.0; N]; KINDS];
+        for (_, row) in rows {
+            let (shares, evidence) = (&row[..KINDS], &row[first..first + N]);
+            for (totals, share) in totals.iter_mut().zip(shares) {
+                *totals = std::array::from_fn(|lane| totals[lane] + share * evidence[lane]);
+            }
+        }
+        for (lane, sum) in sums.iter_mut().enumerate() {
+            *sum = totals.each_ref().map(|totals| totals[lane]).into();
+        }
+    }
 }

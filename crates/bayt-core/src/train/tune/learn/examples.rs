@@ -22,22 +22,31 @@ pub(crate) struct Examples {
     kept: HashMap<u64, Example<'static>>,
 }
 
-/// The features that regressions weigh, numbered in the order of their keys.
+/// The features that regressions weigh. The commonest have the lowest numbers, so that the rows in
+/// constant use lie together in a few pages of memory.
 pub(super) struct Features {
-    pub keys: Vec<Key>,
+    /// In order, each with its number.
+    pub keys: Vec<(Key, u32)>,
     pub index: OwnedIndex,
 }
+
+/// Some features in order, each with its count.
+pub(crate) type Chosen = Vec<(Key, u64)>;
 
 /// Features seen fewer times than this are left to the counts.
 const MIN_COUNT: u64 = 2;
 
 impl Examples {
     /// The passages of `works`, with the features that any of the learners has `chosen`.
-    pub fn new(lesson: &Lesson, chosen: &[Vec<Key>], works: &[Work]) -> Self {
-        let mut keys = chosen.concat();
-        keys.sort();
-        keys.dedup();
-        let index = OwnedIndex::new(keys.len(), keys.iter().copied().zip(0..));
+    pub fn new(lesson: &Lesson, chosen: &[Chosen], works: &[Work]) -> Self {
+        let mut counted = chosen.concat();
+        counted.sort_by_key(|&(key, _)| key);
+        counted.dedup_by_key(|&mut (key, _)| key);
+        let mut by_count = Vec::from_iter(0..counted.len());
+        by_count.sort_by_key(|&at| counted[at].1.leading_zeros());
+        let mut keys = Vec::from_iter(counted.into_iter().map(|(key, _)| (key, 0)));
+        by_count.into_iter().zip(0..).for_each(|(at, number)| keys[at].1 = number);
+        let index = OwnedIndex::roomy(keys.len(), keys.iter().copied());
         let mut all = Self { features: Arc::new(Features { keys, index }), kept: HashMap::new() };
         if lesson.recipe.regression.keep_examples && !all.features.keys.is_empty() {
             let passages = shuffled(works);
@@ -47,15 +56,16 @@ impl Examples {
         all
     }
 
-    pub(super) fn of(&self, lesson: &Lesson, passages: &[&Passage]) -> Vec<Example<'_>> {
+    /// The examples of some passages, if they were kept.
+    pub(super) fn kept(&self, passages: &[&Passage]) -> Option<Vec<Example<'_>>> {
         let kept = passages.iter().map(|passage| {
             let own = self.kept.get(&lot(passage))?;
             Some(Example { features: Cow::Borrowed(&*own.features), ..*own })
         });
-        kept.collect::<Option<_>>().unwrap_or_else(|| self.read(lesson, passages))
+        kept.collect()
     }
 
-    fn read(&self, lesson: &Lesson, passages: &[&Passage]) -> Vec<Example<'static>> {
+    pub(super) fn read(&self, lesson: &Lesson, passages: &[&Passage]) -> Vec<Example<'static>> {
         let index = self.features.index.view();
         let parts = parallel::map(passages.chunks(passages.len() / 16 + 1), |passages| {
             let (mut document, mut found) = (Document::default(), Vec::new());
@@ -88,15 +98,15 @@ fn lot(passage: &Passage) -> u64 {
 }
 
 /// Up to `limit` of the features that are most often and most steadily seen, in order.
-pub(super) fn frequent(tally: &Tally, spread: &Spread, limit: usize) -> Vec<Key> {
+pub(super) fn frequent(tally: &Tally, spread: &Spread, limit: usize) -> Chosen {
     let rank = |key: Key, cells: &[Cell]| {
         ((total(cells) as f32 * spread.steadiness(cells)).to_bits(), key.tie_break())
     };
     let parts = parallel::map(tally.partitions(), |partition| {
         let frequent = partition.features().filter(|(_, cells)| total(cells) >= MIN_COUNT);
-        Vec::from_iter(frequent.map(|(key, cells)| (rank(key, cells), key)))
+        Vec::from_iter(frequent.map(|(key, cells)| (rank(key, cells), (key, total(cells)))))
     });
     let all = || parts.iter().flatten();
     let dropped = best_dropped(all().map(|&(rank, _)| rank).collect(), limit);
-    all().filter(|&&(rank, _)| Some(rank) > dropped).map(|&(_, key)| key).collect()
+    all().filter(|&&(rank, _)| Some(rank) > dropped).map(|&(_, chosen)| chosen).collect()
 }

@@ -3,13 +3,12 @@
 use super::super::sample::Work;
 use super::counting::count;
 use super::evidence::{Evidence, Spread};
-use super::examples::{Examples, frequent};
+use super::examples::{Chosen, Examples, frequent};
 use super::levels;
 use super::recipe::Lesson;
 use super::regression::Regression;
 use super::signals::Signals;
 use crate::error::Result;
-use crate::text::Key;
 use crate::train::count::{Cell, Tally, total};
 
 pub(crate) struct Learner {
@@ -40,7 +39,7 @@ impl Learner {
 
     /// The features for its regression to weigh, if it is to have one. Another learner's choice
     /// would not do, as it would tell of the works that this one is tested on.
-    pub fn choose(&self, lesson: &Lesson) -> Vec<Key> {
+    pub fn choose(&self, lesson: &Lesson) -> Chosen {
         let recipe = &lesson.recipe.regression;
         if recipe.passes == 0.0 {
             return Vec::new();
@@ -53,7 +52,7 @@ impl Learner {
         self,
         lesson: &Lesson,
         examples: &Examples,
-        chosen: &[Key],
+        chosen: &Chosen,
         works: &[Work],
     ) -> Result<Self> {
         let fit = || Regression::fit(lesson, examples, chosen, &self.tally, &self.evidence, works);

@@ -3,11 +3,12 @@
 //! Counts weigh each feature alone, so they overrate features that travel together. Multinomial
 //! logistic regression on the frequent ones does not.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::super::sample::Work;
 use super::evidence::{Evidence, ln};
-use super::examples::{Examples, Features, shuffled};
+use super::examples::{Chosen, Examples, Features, shuffled};
 use super::recipe::{Lesson, RegressionRecipe};
 use super::sgd::Sgd;
 use crate::error::Result;
@@ -28,7 +29,7 @@ impl Regression {
     pub fn fit(
         lesson: &Lesson,
         examples: &Examples,
-        chosen: &[Key],
+        chosen: &Chosen,
         tally: &Tally,
         evidence: &Evidence,
         works: &[Work],
@@ -44,17 +45,20 @@ impl Regression {
         let blocks = Vec::from_iter(passages.chunks(passages.len() / BLOCKS + 1));
         let n_steps = (blocks.len() as f64 * recipe.passes) as usize;
         let rate = |step: usize| recipe.rate * (1.0 - step as f32 / n_steps as f32);
-        let read = |step: usize| {
-            (step < n_steps).then(|| examples.of(lesson, blocks[step % blocks.len()]))
+        let kept = Vec::from_iter(blocks.iter().map(|block| examples.kept(block)));
+        let read = |step: usize| match &kept[step % blocks.len()] {
+            _ if step == n_steps => Cow::default(),
+            Some(kept) => Cow::Borrowed(&kept[..]),
+            None => examples.read(lesson, blocks[step % blocks.len()]).into(),
         };
-        let mut block = read(0).unwrap_or_default();
+        let mut block = read(0);
         let mut rests = Vec::from_iter(blocks.iter().map(|block| vec![false; block.len()]));
         // One thread descends, which cannot be shared out, while the others read ahead.
         for step in 0..n_steps {
             lesson.stop.check()?;
             let descend =
                 || sgd.train(&block, &mut rests[step % blocks.len()], rate(step), rate(step + 1));
-            block = parallel::join(descend, || read(step + 1)).1.unwrap_or_default();
+            block = parallel::join(descend, || read(step + 1)).1;
         }
         Ok(Self { features, sgd })
     }
@@ -69,8 +73,8 @@ impl Regression {
     /// The features from key `first` on, each with its weight for every label.
     pub fn from(&self, first: Key) -> impl Iterator<Item = (Key, &[f32])> {
         let keys = &self.features.keys;
-        let features = keys.partition_point(|&key| key < first)..keys.len();
-        features.map(|feature| (keys[feature], self.sgd.row(feature)))
+        let rest = &keys[keys.partition_point(|&(key, _)| key < first)..];
+        rest.iter().map(|&(key, number)| (key, self.sgd.row(number as usize)))
     }
 }
 
@@ -79,8 +83,8 @@ impl Regression {
 /// They average one over all occurrences, so that one rate suits any corpus.
 fn rates(
     recipe: &RegressionRecipe,
-    keys: &[Key],
-    chosen: &[Key],
+    keys: &[(Key, u32)],
+    chosen: &Chosen,
     tally: &Tally,
     evidence: &Evidence,
     n_passages: usize,
@@ -97,28 +101,30 @@ fn rates(
             * idf.powi(recipe.idf_power)
             * evidence.spread.steadiness(cells)
     };
-    // The number, count and rate of each chosen feature.
+    // The key and number, count and rate of each chosen feature.
     let found = parallel::map(tally.partitions(), |partition| {
-        let start = |keys: &[Key]| keys.partition_point(|&key| key < partition.first_key());
-        let (mut chosen, mut at) = (chosen[start(chosen)..].iter().peekable(), start(keys));
-        let own = partition.features().filter(|(key, _)| chosen.next_if_eq(&key).is_some());
+        let first = partition.first_key();
+        let mut chosen = chosen[chosen.partition_point(|own| own.0 < first)..].iter().peekable();
+        let mut at = keys.partition_point(|own| own.0 < first);
+        let own =
+            partition.features().filter(|(key, _)| chosen.next_if(|own| own.0 == *key).is_some());
         Vec::from_iter(own.map(|(key, cells)| {
-            at += keys[at..].iter().take_while(|&&other| other < key).count();
-            (at, total(cells) as f64, rate(cells))
+            at += keys[at..].iter().take_while(|other| other.0 < key).count();
+            (keys[at], total(cells) as f64, rate(cells))
         }))
     });
     let (mut sizes, mut sums) = ([1.0; Key::MAX_FAMILIES], [0.0; Key::MAX_FAMILIES]);
-    for &(at, count, rate) in found.iter().flatten() {
-        sizes[keys[at].family()] += count;
-        sums[keys[at].family()] += count * f64::from(rate);
+    for &((key, _), count, rate) in found.iter().flatten() {
+        sizes[key.family()] += count;
+        sums[key.family()] += count * f64::from(rate);
     }
     let shares =
         sizes.map(|size| if recipe.even_families { (sizes[0] / size).min(1.0) } else { 1.0 });
     let weighted: f64 = sums.iter().zip(shares).map(|(sum, share)| sum * share).sum();
     let factor = sizes.iter().map(|size| size - 1.0).sum::<f64>() / weighted.max(1.0);
     let mut rates = vec![0.0; keys.len()];
-    for &(at, _, rate) in found.iter().flatten() {
-        rates[at] = rate * (factor * shares[keys[at].family()]) as f32;
+    for &((key, number), _, rate) in found.iter().flatten() {
+        rates[number as usize] = rate * (factor * shares[key.family()]) as f32;
     }
     rates
 }

@@ -8,6 +8,7 @@ use crate::aligned::Aligned;
 use crate::hints::prefetch;
 
 /// A passage, as the numbers of those of its features that are weighed.
+#[derive(Clone)]
 pub(super) struct Example<'a> {
     pub features: Cow<'a, [u32]>,
     /// What each of them counts for: one over the root of how many it has in all.
@@ -71,38 +72,78 @@ impl Sgd {
     /// Each label's summed weights for these features.
     pub fn sums(&self, features: &[u32]) -> Vec<f32> {
         let mut scores = vec![0.0; self.stride];
-        self.sum::<NARROW>(features, &mut scores);
+        match self.stride % WIDE {
+            0 => sum::<WIDE>(self, features, &mut scores),
+            _ => sum::<NARROW>(self, features, &mut scores),
+        }
         scores.truncate(self.n_labels);
         scores
     }
 
+    /// Subtracts `K` vectors of a gradient, each with its place in a row, from the rows of
+    /// `features`. Fetching the rows of the `upcoming` ones meanwhile hides that wait.
     #[inline(always)]
-    fn sum<const N: usize>(&self, features: &[u32], scores: &mut [f32]) {
-        let vectors = self.weights.as_chunks::<N>().0;
+    fn step<const N: usize, const K: usize>(
+        &mut self,
+        features: &[u32],
+        step: f32,
+        moves: [(usize, [f32; N]); K],
+        upcoming: &mut std::slice::Iter<u32>,
+    ) {
+        let (vectors, rates) = (self.weights.as_chunks_mut::<N>().0, &self.rates[..]);
         let per_row = self.stride / N;
-        // Several vectors at a time, so that no sum waits for its own last addition.
-        let (fours, rest) = scores.as_chunks_mut::<N>().0.as_chunks_mut::<4>();
-        for (at, scores) in fours.iter_mut().enumerate() {
-            *scores = add_up(vectors, features.iter().map(|&row| row as usize * per_row + 4 * at));
-        }
-        for (at, scores) in (4 * fours.len()..).zip(rest) {
-            [*scores] = add_up(vectors, features.iter().map(|&row| row as usize * per_row + at));
+        for &feature in features {
+            if N == WIDE
+                && let Some(&next) = upcoming.next()
+            {
+                let first = next as usize * per_row;
+                prefetch(rates, next as usize);
+                // A loop of unknown length costs more than most rows do.
+                [0, per_row - 1].into_iter().for_each(|at| prefetch(vectors, first + at));
+                (2..per_row).for_each(|at| prefetch(vectors, first + at - 1));
+            }
+            let step = step * rates[feature as usize];
+            for (at, gradient) in moves {
+                let weights = &mut vectors[feature as usize * per_row + at];
+                *weights = std::array::from_fn(|lane| weights[lane] - step * gradient[lane]);
+            }
         }
     }
 }
 
-/// The sums of the `K` vectors from each start on.
+/// Sets `scores` to the sum of the rows of `features`.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn sum<const N: usize>(sgd: &Sgd, features: &[u32], scores: &mut [f32]) {
+    let (vectors, per_row) = (sgd.weights.as_chunks::<N>().0, sgd.stride / N);
+    let starts = |first: usize| features.iter().map(move |&row| row as usize * per_row + first);
+    // Several vectors at a time, so that no sum waits for its own last addition.
+    let (scores, mut first) = (scores.as_chunks_mut().0, 0);
+    while first < per_row {
+        first += match per_row - first {
+            1 => add_up::<N, 1>(vectors, starts(first), &mut scores[first..]),
+            2 => add_up::<N, 2>(vectors, starts(first), &mut scores[first..]),
+            3 => add_up::<N, 3>(vectors, starts(first), &mut scores[first..]),
+            4 => add_up::<N, 4>(vectors, starts(first), &mut scores[first..]),
+            _ => add_up::<N, 5>(vectors, starts(first), &mut scores[first..]),
+        };
+    }
+}
+
+/// Sets the first `K` scores to the sums of the `K` vectors from each start on, and returns `K`.
 #[inline(always)]
 fn add_up<const N: usize, const K: usize>(
     vectors: &[[f32; N]],
     starts: impl Iterator<Item = usize>,
-) -> [[f32; N]; K] {
+    scores: &mut [[f32; N]],
+) -> usize {
     let mut sums = [[0.0; N]; K];
     for start in starts {
-        let weights = vectors[start..start + K].as_flattened();
-        sums.as_flattened_mut().iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+        for (sums, weights) in sums.iter_mut().zip(&vectors[start..start + K]) {
+            *sums = std::array::from_fn(|lane| sums[lane] + weights[lane]);
+        }
     }
-    sums
+    scores[..K].copy_from_slice(&sums);
+    K
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
@@ -113,13 +154,12 @@ fn descend<const N: usize>(
     from: f32,
     to: f32,
 ) {
-    let (mut scores, per_row) = (vec![0.0; sgd.stride], sgd.stride / N);
-    let mut moves = Vec::new();
+    let (mut scores, mut moves) = (vec![0.0; sgd.stride], Vec::new());
     for (number, example) in examples.iter().enumerate() {
         if std::mem::take(&mut rests[number]) {
             continue;
         }
-        sgd.sum::<N>(&example.features, &mut scores);
+        sum::<N>(sgd, &example.features, &mut scores);
         // The gradient of the log loss is the probabilities, less one for the true label.
         let gradient = &mut scores[..sgd.n_labels];
         gradient
@@ -143,25 +183,14 @@ fn descend<const N: usize>(
         moves.extend(
             vectors.filter(|(_, own)| own.iter().any(|lane| lane.abs() > LEAST_GRADIENT * total)),
         );
-        if moves.is_empty() {
-            continue;
-        }
-        let vectors = sgd.weights.as_chunks_mut::<N>().0;
         let next = (number + 1..examples.len()).find(|&next| !rests[next]);
         let mut upcoming = next.map_or(&[][..], |next| &examples[next].features).iter();
-        for &feature in example.features.iter() {
-            // Fetching the next example's rows a few at a time hides them behind this one's.
-            if N == WIDE
-                && let Some(&next) = upcoming.next()
-            {
-                prefetch(&sgd.rates, next as usize);
-                (0..per_row).for_each(|at| prefetch(vectors, next as usize * per_row + at));
-            }
-            let step = step * sgd.rates[feature as usize];
-            for (at, gradient) in &moves {
-                let weights = &mut vectors[feature as usize * per_row + at];
-                *weights = std::array::from_fn(|lane| weights[lane] - step * gradient[lane]);
-            }
+        let (pairs, odd) = moves.as_chunks::<2>();
+        for &pair in pairs {
+            sgd.step(&example.features, step, pair, &mut upcoming);
+        }
+        if let &[last] = odd {
+            sgd.step(&example.features, step, [last], &mut upcoming);
         }
     }
 }

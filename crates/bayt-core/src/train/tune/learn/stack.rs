@@ -25,19 +25,19 @@ pub(crate) struct Stack {
     pub shrinkage: f64,
 }
 
-/// A learner, and works that it has not seen.
-pub(crate) struct Trial<'a> {
-    pub learner: &'a Learner,
-    pub tests: Vec<Work<'a>>,
-    /// The labels of which it has seen no work.
-    pub absent: &'a [usize],
+/// What a learner says of works that it has not seen.
+pub(crate) struct Trial(Vec<Block>);
+
+impl Trial {
+    /// `absent` are the labels of which the learner has seen no work.
+    pub fn new(lesson: &Lesson, learner: &Learner, tests: &[Work], absent: &[usize]) -> Self {
+        Self(blocks(lesson, learner, tests, absent))
+    }
 }
 
 impl Stack {
-    /// Fits it to what each learner says of works that it has not seen.
-    pub fn fit(lesson: &Lesson, trials: &[Trial]) -> Self {
-        let blocks = parallel::map(trials, |trial| blocks(lesson, trial));
-        let blocks = Vec::from_iter(blocks.into_iter().flatten());
+    pub fn fit(lesson: &Lesson, trials: impl IntoIterator<Item = Trial>) -> Self {
+        let blocks = Vec::from_iter(trials.into_iter().flat_map(|trial| trial.0));
         let rows = || blocks.iter().flat_map(Block::rows).map(|(_, row)| row);
         let n_tested: f64 = rows().map(|row| row.weight).sum();
         let exposure =
@@ -115,7 +115,7 @@ fn priors(lesson: &Lesson, n_tested: f64) -> Signals<GaussianPrior> {
 
 /// The signals of a fold's tests, over the root of their number of features: features overlap, so
 /// the evidence in n of them grows more like √n than n.
-fn blocks(lesson: &Lesson, Trial { learner, tests, absent }: &Trial) -> Vec<Block> {
+fn blocks(lesson: &Lesson, learner: &Learner, tests: &[Work], absent: &[usize]) -> Vec<Block> {
     let (families, n_labels) = (&lesson.recipe.families, lesson.n_labels());
     // A feature is worth weighing beforehand if the tests are likely to have it twice.
     let size = |works: &[Work]| works.iter().map(Work::size).sum::<usize>() as u64;

@@ -21,6 +21,7 @@ const USUAL_RANK: f64 = 0.8;
 const TELLTALE_PAIRS: usize = 3;
 /// The pairs are looked up in this many shares, each of which stays in the cache.
 const SHARES: u64 = 64;
+const SHARES_A_PART: usize = 16;
 
 /// Takes the foreign passages out of the long works, whose other passages then lie in `kept`.
 /// Returns how many there were.
@@ -56,6 +57,13 @@ struct Wording {
 }
 
 impl Wording {
+    fn and(mut self, more: &Self) -> Self {
+        self.n_pairs += more.n_pairs;
+        self.n_familiar = [0, 1].map(|kind| self.n_familiar[kind] + more.n_familiar[kind]);
+        self.refrains.extend(&more.refrains);
+        self
+    }
+
     fn familiarity(&self) -> [f64; 2] {
         self.n_familiar.map(|n| f64::from(n) / f64::from(self.n_pairs.max(1)))
     }
@@ -95,9 +103,8 @@ fn wordings(sample: &Sample, works: &[Work]) -> Vec<Vec<Wording>> {
         work.passages.iter().map(move |passage| (passage, (number, passage.label)))
     });
     let (passages, homes): (Vec<_>, Vec<_>) = numbered.unzip();
-    let (sightings, mut wordings) =
-        (sightings(sample, &passages), vec![Wording::default(); homes.len()]);
-    for share in 0..SHARES as usize {
+    let sightings = sightings(sample, &passages);
+    let describe = |share: usize, wordings: &mut [Wording]| {
         let seen = || sightings.iter().flat_map(|own| &own[share]);
         // For each pair: the one work and the one label that have it, or none if several have; and
         // how many passages have it.
@@ -118,8 +125,14 @@ fn wordings(sample: &Sample, works: &[Work]) -> Vec<Vec<Wording>> {
             own.n_familiar[1] += u32::from(label.is_none());
             own.refrains.extend((work.is_some() && count > 2).then_some(pair));
         }
-    }
-    let mut wordings = wordings.into_iter();
+    };
+    let parts = parallel::map((0..SHARES as usize).step_by(SHARES_A_PART), |first| {
+        let mut wordings = vec![Wording::default(); homes.len()];
+        (first..first + SHARES_A_PART).for_each(|share| describe(share, &mut wordings));
+        wordings
+    });
+    let mut wordings = (0..homes.len())
+        .map(|at| parts.iter().map(|part| &part[at]).fold(Wording::default(), Wording::and));
     works.iter().map(|work| wordings.by_ref().take(work.passages.len()).collect()).collect()
 }
 
