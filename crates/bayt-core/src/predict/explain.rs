@@ -171,18 +171,13 @@ fn share_out<'t>(
     Unowned { base, typography }: &mut Unowned,
     mut visit: impl FnMut(WordEvidence<'t>),
 ) {
-    let (extractor, mut weights) = (&linear.extractor, Vec::new());
+    let extractor = &linear.extractor;
+    let keys = |spans: &[(Key, Span)]| Vec::from_iter(spans.iter().map(|span| span.0));
     let mut occurrences: HashMap<Key, u32> = HashMap::new();
     if !extractor.repeats && !extractor.has_passages() {
         extractor.windows(text, document, |window| {
-            let spans = extractor.spans(window);
-            for (key, _) in spans {
-                if let Some(count) = occurrences.get_mut(&key) {
-                    *count += 1;
-                } else if linear.weigh(&[key], rows, &mut weights) {
-                    occurrences.insert(key, 1);
-                }
-            }
+            let keys = keys(&extractor.spans(window));
+            linear.weigh_each(&keys, rows, |at, _| *occurrences.entry(keys[at]).or_default() += 1);
         });
     }
     let mut open = VecDeque::new();
@@ -196,14 +191,10 @@ fn share_out<'t>(
                 .for_each(|(key, _): &(Key, Span)| *occurrences.entry(*key).or_default() += 1);
         }
         let (shown_as, mut places) = (show(text, window, base.len(), &mut open), window.places());
-        // Fetched together, the rows reach the cache far sooner than one after another.
-        linear.weigh(&Vec::from_iter(spans.iter().map(|span| span.0)), rows, &mut weights);
-        for (key, span) in &spans {
-            if !linear.weigh(&[*key], rows, &mut weights) {
-                continue;
-            }
+        linear.weigh_each(&keys(&spans), rows, |at, weights| {
+            let (key, span) = &spans[at];
             let share = scale / f64::from(occurrences.get(key).copied().unwrap_or(1));
-            let credit = |to: &mut [f64], part: f64| add_scaled(to, share * part, &weights);
+            let credit = |to: &mut [f64], part: f64| add_scaled(to, share * part, weights);
             let overlaps = places.overlaps(span);
             let covered: usize = overlaps.iter().map(|&(_, overlap)| overlap).sum();
             if covered == 0 {
@@ -218,7 +209,7 @@ fn share_out<'t>(
             for &(word, overlap) in overlaps {
                 credit(&mut open[shown_as[word]].contributions, overlap as f64 / covered as f64);
             }
-        }
+        });
         let done = open.partition_point(|word| word.range.start < window.window.end);
         open.drain(..done).for_each(&mut visit);
     });

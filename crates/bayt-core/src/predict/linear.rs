@@ -172,12 +172,31 @@ impl LinearModel {
         (sums.n_features, sums.known, sums.n_texts) = (n_features, known, usize::from(known > 0));
     }
 
-    /// Sets `weights` to those of some features, and says whether that leaves any but zeros.
-    pub(super) fn weigh(&self, keys: &[Key], rows: &mut Rows, weights: &mut Vec<f64>) -> bool {
-        self.start(weights);
-        let known = self.add(keys, rows, weights, &mut Sizes::default());
-        self.finish(known, weights);
-        known > 0 || weights.iter().any(|&weight| weight != 0.0)
+    /// Visits each of `keys` that is known or has weights, with its place and those weights.
+    #[inline(always)]
+    pub(super) fn weigh_each(
+        &self,
+        keys: &[Key],
+        rows: &mut Rows,
+        mut visit: impl FnMut(usize, &[f64]),
+    ) {
+        let (index, mut weights) = (self.table.index(), Vec::new());
+        keys.iter().for_each(|&key| index.fetch(key));
+        self.table.find(keys, rows);
+        for (at, &key) in keys.iter().enumerate() {
+            self.start(&mut weights);
+            let known = match &self.table {
+                Table::Exact(_) => self.add(&[key], rows, &mut weights, &mut Sizes::default()),
+                Table::Stored(layout, body) => {
+                    layout.add_one(body.get(), rows.values[at], &mut weights);
+                    layout.is_known(key, rows.values[at]).into()
+                }
+            };
+            self.finish(known, &mut weights);
+            if known > 0 || weights.iter().any(|&weight| weight != 0.0) {
+                visit(at, &weights);
+            }
+        }
     }
 
     #[inline(always)]

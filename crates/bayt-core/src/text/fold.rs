@@ -38,9 +38,10 @@ const ROLES: [Role; 8] = {
 /// For each normaliser and character, once seen: what it folds to, if that fits a [`Folded`].
 static CACHE: [[AtomicU64; 0x1_0000]; 3] = [const { [const { AtomicU64::new(0) }; 0x1_0000] }; 3];
 
-/// For each normaliser and two bytes of UTF-8, once seen: the [plain](super::plain) letter that they
-/// fold to.
+/// For each normaliser and two bytes of UTF-8, once seen: the code of the [plain](super::plain)
+/// letter that they fold to, in the high bits.
 static PLAIN: [[AtomicU16; 0x1_0000]; 3] = [const { [const { AtomicU16::new(0) }; 0x1_0000] }; 3];
+pub(super) const PLAIN_SHIFT: u32 = 5;
 
 /// Up to three characters, as an accented letter or a Hangul syllable folds to. From the low end,
 /// each has its role (3 bits), a bit that says that it is there, and its code (16 bits).
@@ -76,10 +77,10 @@ pub(super) fn cached(normalizer: Normalizer, c: char) -> Option<Folded> {
     (entry != 0).then_some(Folded(entry))
 }
 
-/// The code of the plain letter that these bytes are known to fold to, or else 0.
+/// The shifted code of the plain letter that these bytes are known to fold to, or else 0.
 #[inline(always)]
 pub(super) fn plain(normalizer: Normalizer, bytes: [u8; 2]) -> u16 {
-    PLAIN[normalizer as usize][usize::from(u16::from_be_bytes(bytes))].load(Relaxed)
+    PLAIN[normalizer as usize][usize::from(u16::from_le_bytes(bytes))].load(Relaxed)
 }
 
 /// Whether `c` is punctuation or a symbol. Stored models depend on this.
@@ -121,8 +122,8 @@ pub(super) fn fold(normalizer: Normalizer, c: char, mut emit: impl FnMut(Role, c
         if let Some(letter @ ..'\u{800}') = Folded(entry).only(Role::Letter)
             && let &[lead, tail] = c.encode_utf8(&mut [0; 4]).as_bytes()
         {
-            let place = usize::from(u16::from_be_bytes([lead, tail]));
-            PLAIN[normalizer as usize][place].store(letter as u16, Relaxed);
+            let place = usize::from(u16::from_le_bytes([lead, tail]));
+            PLAIN[normalizer as usize][place].store((letter as u16) << PLAIN_SHIFT, Relaxed);
         }
     }
 }

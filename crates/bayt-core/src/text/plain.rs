@@ -66,7 +66,9 @@ fn ascii(window: &[u8; WINDOW]) -> ([char; WINDOW], usize) {
 #[inline(always)]
 fn two_byte(normalizer: Normalizer, window: &[u8; WINDOW]) -> ([char; WINDOW / 2], usize) {
     let codes = std::array::from_fn(|at| fold::plain(normalizer, window.as_chunks().0[at]));
-    let others = u16x8::new(codes).simd_eq(u16x8::ZERO).to_bitmask() | 1 << (WINDOW / 2);
-    let letter = |code: u16| char::from_u32(u32::from(code) % 0x800).unwrap_or_default();
-    (codes.map(letter), others.trailing_zeros() as usize)
+    let codes = u16x8::new(codes);
+    let others = codes.simd_eq(u16x8::ZERO).to_bitmask() | 1 << (WINDOW / 2);
+    // The shift shows the compiler that every code is a character's.
+    let letter = |code: u16| char::from_u32(code.into()).unwrap_or_default();
+    ((codes >> fold::PLAIN_SHIFT).to_array().map(letter), others.trailing_zeros() as usize)
 }

@@ -24,7 +24,7 @@ pub(super) fn count(settings: &Settings, counter: &mut Counter, batch: &Batch) -
                 let text = &text.as_bytes()[window.window.start..];
                 window
                     .word_keys()
-                    .for_each(|(key, word)| lexicon.add(key, &text[word.typed.clone()]));
+                    .for_each(|(key, word)| lexicon.add(key, || &text[word.typed.clone()]));
             }
         };
     counter.add(&batch.rows, |row, Worker { document, sightings, lexicon, .. }| {

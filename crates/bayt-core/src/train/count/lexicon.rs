@@ -33,9 +33,9 @@ impl Lexicon {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, key: Key, word: &[u8]) {
+    pub fn add<'a>(&mut self, key: Key, word: impl FnOnce() -> &'a [u8]) {
         if self.seen[self.home(key)].simd_eq(u32x8::splat(key.fingerprint())).to_bitmask() == 0 {
-            self.insert(key, word);
+            self.insert(key, word());
         }
     }
 
@@ -83,7 +83,7 @@ mod tests {
         let key = |word: &[u8]| Key::new(0, xxh3_64(word));
         let mut lexicon = Lexicon::default();
         for word in words.iter().cycle().take(20 * words.len()).map(String::as_bytes) {
-            lexicon.add(key(word), word);
+            lexicon.add(key(word), || word);
         }
         lexicon.sort();
         let mut spelled = Vec::from_iter(lexicon.from(Key(0)));

@@ -67,7 +67,7 @@ impl Counter {
         let workers = self.workers.get_mut().unwrap_or_else(PoisonError::into_inner);
         let lexicon = &mut workers.entry(0).or_default().lexicon;
         for record in records::records(body).filter(|record| !record.word.is_empty()) {
-            lexicon.add(record.key, record.word);
+            lexicon.add(record.key, || record.word);
         }
         self.tally.add(records::records(body).flat_map(|record @ Record { key, .. }| {
             record.counts().map(move |(label, count)| (key, numbers[label], count))
