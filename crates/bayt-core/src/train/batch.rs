@@ -31,7 +31,7 @@ impl Batch {
 
     /// Whether it has enough text, and enough rows to share out if they are books.
     pub fn is_full(&self) -> bool {
-        self.text.len() > Self::BYTES * if self.rows.len() < 8 { 4 } else { 1 }
+        self.text.len() > Self::BYTES * if self.rows.len() < 16 { 8 } else { 1 }
     }
 
     pub fn clear(&mut self) {

@@ -7,6 +7,7 @@
 use std::iter::repeat_n;
 
 use crate::error::{Error, Result};
+use crate::hints::prefetch;
 use crate::parallel;
 use crate::text::Key;
 use crate::train::best_dropped;
@@ -81,7 +82,10 @@ impl Default for Sightings {
 impl Sightings {
     #[inline(always)]
     pub fn add(&mut self, key: Key, label: usize, again: bool) {
-        self.partitions[(key.0 >> 56) as usize].push(Cell::id(key, label) | u64::from(again));
+        let pile = &mut self.partitions[(key.0 >> 56) as usize];
+        // There are more piles than the processor can follow by itself.
+        prefetch(pile, pile.len() + 8);
+        pile.push(Cell::id(key, label) | u64::from(again));
     }
 
     pub fn len(&self) -> usize {
