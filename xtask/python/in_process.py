@@ -1,7 +1,7 @@
-"""Prints the median seconds to fit and to predict, on pandas columns and then on lists, and
-to predict one line.
+"""Prints the seconds to fit and to predict, on pandas columns and then on lists, and the median
+seconds to predict one line.
 
-Usage: in_process.py classic|bayes DATA RUNS
+Usage: in_process.py classic|bayes DATA
 """
 
 import json
@@ -27,20 +27,17 @@ def seconds(method: Callable[..., object], *columns: Any) -> float:
     return perf_counter() - start
 
 
-def main(tool: str, data: str, runs: str) -> None:
+def main(tool: str, data: str) -> None:
     rows = pd.read_csv(data, keep_default_na=False)
     model = bayes() if tool == "bayes" else bayt.Classifier(preset="classic")
 
     # A string keeps its hash and its UTF-8 once they are asked for, so each call gets new ones.
     lists = partial(read_columns, Path(data))
     times = [
-        (
-            seconds(model.fit, rows.text, rows.label),
-            seconds(model.predict, rows.text),
-            seconds(model.fit, *lists("text", "label")),
-            seconds(model.predict, *lists("text")),
-        )
-        for _ in range(int(runs))
+        seconds(model.fit, rows.text, rows.label),
+        seconds(model.predict, rows.text),
+        seconds(model.fit, *lists("text", "label")),
+        seconds(model.predict, *lists("text")),
     ]
 
     if tool == "bayes":
@@ -53,7 +50,7 @@ def main(tool: str, data: str, runs: str) -> None:
         calls.append(seconds(model.predict, [line]))
         if perf_counter() > end:
             break
-    print(json.dumps(list(map(statistics.median, [*zip(*times, strict=True), calls]))))
+    print(json.dumps([*times, statistics.median(calls)]))
 
 
 if __name__ == "__main__":

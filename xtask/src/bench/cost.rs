@@ -8,7 +8,7 @@ use wait4::Wait4;
 
 use crate::bayt::succeeded;
 
-/// Medians over several runs.
+/// One run, or the medians of several.
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
@@ -16,21 +16,24 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// Runs a command at least once, dropping what it prints.
+    /// Runs a command so many times, dropping what it prints.
     pub fn measure(command: &mut Command, runs: u8) -> Result<Self> {
-        let words = describe(command);
-        command.stdout(Stdio::null());
-        let (mut times, mut peaks) = (Vec::new(), Vec::new());
-        for _ in 0..runs {
-            let start = Instant::now();
-            let usage = command.spawn()?.wait4()?;
-            let time = start.elapsed().as_secs_f64();
-            ensure!(succeeded(&words, usage.status), "`{words}` failed ({})", usage.status);
-            eprintln!("{:>9}  {words}", seconds(time));
-            times.push(time);
-            peaks.push(usage.rusage.maxrss as f64);
-        }
-        Ok(Self { seconds: median(times), peak_bytes: median(peaks) })
+        Ok(Self::median(&(0..runs).map(|_| Self::of_one_run(command)).collect::<Result<Vec<_>>>()?))
+    }
+
+    pub fn of_one_run(command: &mut Command) -> Result<Self> {
+        let (words, start) = (describe(command), Instant::now());
+        let usage = command.stdout(Stdio::null()).spawn()?.wait4()?;
+        let time = start.elapsed().as_secs_f64();
+        ensure!(succeeded(&words, usage.status), "`{words}` failed ({})", usage.status);
+        eprintln!("{:>9}  {words}", seconds(time));
+        Ok(Self { seconds: time, peak_bytes: usage.rusage.maxrss as f64 })
+    }
+
+    /// The medians of one or more runs.
+    pub fn median(runs: &[Self]) -> Self {
+        let of = |figure: fn(&Self) -> f64| median(runs.iter().map(figure).collect());
+        Self { seconds: of(|run| run.seconds), peak_bytes: of(|run| run.peak_bytes) }
     }
 }
 

@@ -60,8 +60,8 @@ pub struct Lab<'a> {
     dir: PathBuf,
     corpora: PathBuf,
     bayt: PathBuf,
-    /// The jobs that have run, by their command, and how many times.
-    costs: HashMap<String, (Cost, u8)>,
+    /// Each job's runs so far, by its command.
+    costs: HashMap<String, Vec<Cost>>,
 }
 
 impl<'a> Lab<'a> {
@@ -100,6 +100,27 @@ impl<'a> Lab<'a> {
     /// Lets jobs be timed again, for a table whose times must be taken together.
     pub fn forget_costs(&mut self) {
         self.costs.clear();
+    }
+
+    /// Has the jobs that `race` times take turns, one run each, so that a busy spell of the machine
+    /// falls on them all. Returns what it makes of the medians.
+    pub fn in_turns<T>(&mut self, mut race: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        let runs = self.runs;
+        for turn in 1..runs {
+            self.runs = turn;
+            race(self)?;
+        }
+        self.runs = runs;
+        race(self)
+    }
+
+    /// What `job` gives for a tool of bayt's, and [in turns](Self::in_turns) for a peer if they run.
+    pub fn race<T>(
+        &mut self,
+        [ours, theirs]: [Tool; 2],
+        job: impl Fn(&mut Self, Tool) -> Result<T>,
+    ) -> Result<(T, Option<T>)> {
+        self.in_turns(|lab| Ok((job(lab, ours)?, lab.peers.then(|| job(lab, theirs)).transpose()?)))
     }
 
     /// Times a tool from a set's `train.csv` to a model file.
@@ -236,11 +257,11 @@ impl<'a> Lab<'a> {
     }
 
     fn once(&mut self, mut command: Command, runs: u8) -> Result<Cost> {
-        let job = describe(&command);
-        if self.costs.get(&job).is_none_or(|&(_, done)| done < runs) {
-            self.costs.insert(job.clone(), (Cost::measure(&mut command, runs)?, runs));
+        let done = self.costs.entry(describe(&command)).or_default();
+        while done.len() < runs.into() {
+            done.push(Cost::of_one_run(&mut command)?);
         }
-        Ok(self.costs[&job].0)
+        Ok(Cost::median(done))
     }
 }
 

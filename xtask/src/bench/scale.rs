@@ -37,7 +37,9 @@ pub fn threads(lab: &mut Lab) -> Result<()> {
     println!("\n### Threads, on poets67\n");
     lab.forget_costs();
     let mut table = Table::new(["", "One thread", "Two threads", "Gain"]);
-    for ((job, one), (_, two)) in jobs(lab, "poets67", 1)?.iter().zip(jobs(lab, "poets67", 2)?) {
+    let (one, two) =
+        lab.in_turns(|lab| Ok((jobs(lab, "poets67", 1)?, jobs(lab, "poets67", 2)?)))?;
+    for ((job, one), (_, two)) in one.iter().zip(two) {
         let (one, two) = (one.seconds, two.seconds);
         table.row(job, [seconds(one), seconds(two), times(one, two)]);
     }

@@ -25,10 +25,9 @@ pub fn headline(lab: &mut Lab) -> Result<()> {
     ];
     let mut table = Table::new(RACE);
     for (tool, name, peer, figure, unit) in races {
-        let ours = figure(&LargeJob::run(lab, tool)?);
-        let theirs = lab.peers.then(|| LargeJob::run(lab, peer)).transpose()?;
+        let (ours, theirs) = lab.race([tool, peer], LargeJob::run)?;
         let name = format!("`{}` {name}, against {}", tool.name, peer.title);
-        table.row(&name, race(ours, theirs.as_ref().map(figure), unit));
+        table.row(&name, race(figure(&ours), theirs.as_ref().map(figure), unit));
     }
     print!("{table}");
     Ok(())
@@ -61,13 +60,11 @@ pub fn large_jobs(lab: &mut Lab) -> Result<()> {
 
 pub fn attribution(lab: &mut Lab) -> Result<()> {
     println!("\n### Speed on novels: training, then attributing the 2,000-word passages\n");
-    let peers = lab.peers;
-    let mut job = |tool| {
+    let (ours, theirs) = lab.race([AUTO, PASSAGES], |lab, tool| {
         let train = lab.train(tool, "novels", THREADS)?.seconds;
         let predict = lab.predict(tool, "novels", "test-2000", THREADS)?.seconds;
-        anyhow::Ok([train, predict, train + predict])
-    };
-    let (ours, theirs) = (job(AUTO)?, peers.then(|| job(PASSAGES)).transpose()?);
+        Ok([train, predict, train + predict])
+    })?;
     let mut table = Table::new(["", AUTO.title, PASSAGES.title, LEAD]);
     for (step, name) in ["Train", "Attribute", "Both"].into_iter().enumerate() {
         table.row(name, race(ours[step], theirs.map(|times| times[step]), seconds));
@@ -82,10 +79,10 @@ pub fn small_jobs(lab: &mut Lab) -> Result<()> {
     for (set, tool, peer) in
         [("verse-lines", CLASSIC, BAYES), ("verse-lines", AUTO, SVM), ("clinc150", AUTO, SVM)]
     {
-        let ours = lab.train(tool, set, THREADS)?.seconds;
-        let theirs = lab.peers.then(|| lab.train(peer, set, THREADS)).transpose()?;
+        let (ours, theirs) =
+            lab.race([tool, peer], |lab, tool| Ok(lab.train(tool, set, THREADS)?.seconds))?;
         let name = format!("{set}: `{}` against {}", tool.name, peer.title);
-        table.row(&name, race(ours, theirs.map(|cost| cost.seconds), seconds));
+        table.row(&name, race(ours, theirs, seconds));
     }
     print!("{table}");
     Ok(())
@@ -123,13 +120,18 @@ pub fn python(lab: &Lab) -> Result<()> {
     lab.prepare(LARGE)?;
     wheel::install(lab.project)?;
     let run = |tool: Tool| {
-        let words = format!("{} {LARGE}/train.csv {}", tool.name, lab.runs);
+        let words = format!("{} {LARGE}/train.csv", tool.name);
         read_json::<[f64; STEPS.len()]>(lab.python(wheel::VENV, "in_process.py", &words)?)
     };
-    let (ours, theirs) = (run(CLASSIC)?, lab.peers.then(|| run(BAYES)).transpose()?);
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..lab.runs {
+        ours.push(run(CLASSIC)?);
+        theirs.extend(lab.peers.then(|| run(BAYES)).transpose()?);
+    }
     let mut table = Table::new(["", CLASSIC.title, BAYES.title, LEAD]);
     for (step, name) in STEPS.into_iter().enumerate() {
-        table.row(name, race(ours[step], theirs.map(|times| times[step]), seconds));
+        let time = |runs: &[[f64; STEPS.len()]]| median(runs.iter().map(|run| run[step]).collect());
+        table.row(name, race(time(&ours), lab.peers.then(|| time(&theirs)), seconds));
     }
     print!("{table}");
     Ok(())
