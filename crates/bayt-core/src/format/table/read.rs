@@ -98,7 +98,7 @@ fn find_rows(layout: &Layout, body: &[u8], keys: &[Key], values: &mut Vec<u32>) 
     let (index, rows) = layout.split(body);
     values.resize(keys.len(), 0);
     // Short loops that each do one thing let the processor work on many keys at once.
-    for (values, keys) in values.chunks_mut(16).zip(keys.chunks(16)) {
+    for (values, keys) in values.chunks_mut(8).zip(keys.chunks(8)) {
         values.iter_mut().zip(keys).for_each(|(value, &key)| *value = index.get(key));
         for &value in &*values {
             let has_row = (SPARSE..=DENSE).contains(&(value >> TAG_SHIFT));
