@@ -47,7 +47,27 @@ impl<'m> Scorer<'m> {
 
     /// Each text's most probable label.
     pub fn labels(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<&'m str> {
-        self.map(texts, Prediction::label)
+        let labels = Vec::from_iter(self.model.labels());
+        self.label_indices(texts).into_iter().map(|place| labels[place]).collect()
+    }
+
+    /// The place of each text's most probable label among [`Model::labels`].
+    pub fn label_indices(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<usize> {
+        let fill = |texts: &[_]| {
+            let mut places = Vec::with_capacity(texts.len());
+            self.model.predictor().label_each(texts, |place| places.push(place));
+            places
+        };
+        self.lay_out();
+        match n_parts(texts) {
+            1 => fill(texts),
+            n_parts => texts
+                .par_chunks(texts.len().div_ceil(n_parts))
+                .with_max_len(1)
+                .map(fill)
+                .collect::<Vec<_>>()
+                .concat(),
+        }
     }
 
     /// A matrix in row-major order, with a row for each text and a column for each of
@@ -139,12 +159,7 @@ impl<'m> Scorer<'m> {
             })
         };
 
-        let mut bytes = 0;
-        let few = texts.iter().all(|text| {
-            bytes += 1 + text.as_ref().len();
-            bytes < FEW_BYTES
-        });
-        let n_parts = if few { 1 } else { PARTS_A_THREAD * rayon::current_num_threads() };
+        let n_parts = n_parts(texts);
         let most_rows = PART_SCORES.div_ceil(self.model.labels().len());
         let size = texts.len().div_ceil(n_parts).clamp(1, most_rows);
         let runs = (0..texts.len()).step_by(size).map(|first| first..texts.len().min(first + size));
@@ -183,4 +198,14 @@ impl<'m> Scorer<'m> {
         let Ok(_) = self.stream(texts, Vec::new, |part, _, verdict| add(part, verdict), take);
         all
     }
+}
+
+/// How many parts to share some texts out in at a time.
+fn n_parts(texts: &[impl AsRef<str>]) -> usize {
+    let mut bytes = 0;
+    let few = texts.iter().all(|text| {
+        bytes += 1 + text.as_ref().len();
+        bytes < FEW_BYTES
+    });
+    if few { 1 } else { PARTS_A_THREAD * rayon::current_num_threads() }
 }

@@ -26,11 +26,18 @@ enum Cells {
 
 #[pymethods]
 impl Column {
-    /// Takes the items of a list, on at most this many threads, or any number if 0.
+    /// Takes the items of a list, on at most this many threads, or any number if 0. Errors count
+    /// its rows from `first_row`.
     #[new]
-    #[pyo3(signature = (items, name, threads = 1))]
-    fn new(items: &Bound<'_, PyList>, name: PyBackedStr, threads: usize) -> Result<Self> {
-        let strings = Objects::new(items, threads == 1, |row, why| refuse(&name, row, why))?;
+    #[pyo3(signature = (items, name, threads = 1, first_row = 0))]
+    fn new(
+        items: &Bound<'_, PyList>,
+        name: PyBackedStr,
+        threads: usize,
+        first_row: usize,
+    ) -> Result<Self> {
+        let strings =
+            Objects::new(items, threads == 1, |row, why| refuse(&name, first_row + row, why))?;
         Ok(Self { name, cells: Cells::Objects(strings) })
     }
 

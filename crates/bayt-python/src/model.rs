@@ -151,9 +151,12 @@ impl Model {
         places: Option<Vec<usize>>,
         threads: usize,
     ) -> Result<Array<'py>> {
+        let Some(places) = places else {
+            return self
+                .score(py, texts, 1, threads, |scorer, texts| Ok(scorer.label_indices(texts)));
+        };
         let place = |prediction: &Prediction| {
             let (scores, best) = (prediction.scores(), prediction.label_index());
-            let Some(places) = &places else { return best };
             let tied = places.iter().zip(scores).filter(|&(_, &score)| score == scores[best]);
             tied.fold(places[best], |lowest, (&place, _)| lowest.min(place))
         };

@@ -55,6 +55,16 @@ def test_every_kind_of_column_is_the_same(column, verses, auto, saved):
     )
 
 
+def test_a_long_list_keeps_its_order_and_its_row_numbers():
+    words = ["گل", "rose", "می"]
+    model = fit(words, ["x", "y", "z"])
+    rows = np.random.default_rng(0).integers(3, size=40_000)
+    texts = [words[row] for row in rows]
+    assert model.predict(texts).tolist() == ["xyz"[row] for row in rows]
+    with pytest.raises(ValueError, match="row 40000 of the texts"):
+        model.predict([*texts, None])
+
+
 @each_column
 def test_a_missing_cell_is_named(column, classic):
     whole, holed = ["a", "b", "c", "d"], ["a", "b", None, "d"]

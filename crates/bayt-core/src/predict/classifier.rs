@@ -5,11 +5,13 @@
 //! ```
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use super::fitted::Fitted;
 use super::linear::{LinearModel, Scratch};
 use super::lines::Lines;
 use super::others::{NonePlace, Ratio, Verifier};
+use super::rough::Rough;
 use super::softmax::add_scaled;
 use super::sums::Sums;
 use crate::format::File;
@@ -28,6 +30,8 @@ pub(super) struct Classifier {
     pub scaling: Scaling,
     /// If the model has read other authors.
     pub verifier: Option<Verifier>,
+    /// Made on first use.
+    pub rough: OnceLock<Option<Rough>>,
 }
 
 /// How the scale follows from the number of features, *n*.
@@ -62,6 +66,7 @@ impl Classifier {
             log_priors,
             scaling: Scaling::None,
             verifier: None,
+            rough: OnceLock::new(),
         }
     }
 
@@ -84,6 +89,12 @@ impl Classifier {
             pools: others.pools.clone(),
         });
         Self { base: base.collect(), scaling, verifier, ..Self::new(linear, priors.clone()) }
+    }
+
+    /// The faster way to the label alone, which a `classic` model has.
+    pub fn rough(&self) -> Option<&Rough> {
+        let new = |weights| Rough::new(weights, &self.base, &self.linear.per_known);
+        self.rough.get_or_init(|| self.linear.exact_weights().map(new)).as_ref()
     }
 
     /// Sets `answer` to that for one text.

@@ -1,5 +1,7 @@
 //! The table of a `classic` model, whose weights are not rounded.
 
+use std::ops::AddAssign;
+
 use multiversion::multiversion;
 
 use crate::aligned::Aligned;
@@ -17,7 +19,10 @@ pub(super) struct Weights {
     unsmoothed: bool,
     /// Whole rows, for the features that many labels saw.
     dense: Aligned<f64>,
+    n_dense: usize,
     sparse: Vec<Entry>,
+    /// The size of the largest weight.
+    largest: f64,
 }
 
 #[repr(C, packed(4))]
@@ -37,7 +42,6 @@ const LINE: usize = 8;
 
 pub(super) struct WeightsBuilder {
     weights: Weights,
-    n_dense: usize,
     rows: Vec<index::Entry>,
 }
 
@@ -46,28 +50,31 @@ impl WeightsBuilder {
     /// touched, and so costs nothing.
     pub fn new(n_labels: usize, unsmoothed: bool, n_features: usize, n_weights: usize) -> Self {
         let ((index, dense), sparse) = (Default::default(), Vec::with_capacity(n_weights));
-        let mut weights = Weights { index, n_labels, unsmoothed, dense, sparse };
+        let mut weights =
+            Weights { index, n_labels, unsmoothed, dense, n_dense: 0, sparse, largest: 0.0 };
         let most_dense = n_features.min(n_weights / n_labels.div_ceil(DENSE_FROM));
         weights.dense = Aligned::zeroed(most_dense * weights.stride());
-        Self { weights, n_dense: 0, rows: Vec::with_capacity(n_features) }
+        Self { weights, rows: Vec::with_capacity(n_features) }
     }
 
     /// Adds a feature's (label, weight) pairs. Keys must come in order.
     pub fn push(&mut self, key: Key, row: impl ExactSizeIterator<Item = (usize, f64)>) {
-        let start = self.n_dense * self.weights.stride();
-        let Weights { n_labels, unsmoothed, dense, sparse, .. } = &mut self.weights;
+        let start = self.weights.n_dense * self.weights.stride();
+        let Weights { n_labels, unsmoothed, dense, n_dense, sparse, largest, .. } =
+            &mut self.weights;
         let is_dense = row.len() * DENSE_FROM >= *n_labels;
         let length = row.len() as u16 * (1 + u16::from(*unsmoothed));
-        let value = if is_dense { DENSE | self.n_dense as u32 } else { sparse.len() as u32 };
+        let value = if is_dense { DENSE | *n_dense as u32 } else { sparse.len() as u32 };
         // A feature that more labels saw is asked for more often.
         self.rows.push(index::Entry { key, value, rank: row.len().try_into().unwrap_or(u8::MAX) });
-        self.n_dense += usize::from(is_dense);
+        *n_dense += usize::from(is_dense);
         let mut put = |column: usize, weight| match is_dense {
             true => dense[start + column] = weight,
             false => sparse.push(Entry { weight, column: column as u16, length }),
         };
         for (label, weight) in row {
             put(label, weight);
+            *largest = if weight.abs() > *largest { weight.abs() } else { *largest };
             if *unsmoothed {
                 put(*n_labels + label, 1.0);
             }
@@ -85,8 +92,21 @@ impl Weights {
     }
 
     /// The length of a dense row: whole cache lines, unless it is shorter than one.
-    fn stride(&self) -> usize {
+    pub fn stride(&self) -> usize {
         if self.width() < LINE { self.width() } else { self.width().next_multiple_of(LINE) }
+    }
+
+    pub fn dense(&self) -> &[f64] {
+        &self.dense[..self.n_dense * self.stride()]
+    }
+
+    pub fn largest(&self) -> f64 {
+        self.largest
+    }
+
+    /// Whether a label's sum is no more than the sum of its column.
+    pub fn is_smoothed(&self) -> bool {
+        !self.unsmoothed
     }
 
     #[inline(always)]
@@ -94,16 +114,23 @@ impl Weights {
         self.index.view()
     }
 
-    /// Finds the rows of `keys` and starts loading them. Returns how many of the keys are known.
+    /// Sets the `values` of `rows` to the sparse rows of `keys`, and their `lists` to the dense ones.
+    /// Returns how many of the keys are known.
     #[inline(always)]
     pub fn find(&self, keys: &[Key], rows: &mut Rows) -> usize {
         find_rows(self, keys, rows)
     }
 
+    /// Starts loading the rows that were found.
+    #[inline(always)]
+    pub fn fetch(&self, rows: &Rows) {
+        fetch_dense(self, &self.dense, rows);
+    }
+
     /// Adds each column's total over those rows to `sums`.
     #[inline(always)]
     pub fn add(&self, rows: &mut Rows, sums: &mut [f64]) {
-        add_rows(self, rows, sums);
+        add_exactly(self, rows, sums);
     }
 
     /// Leaves one sum for each label: −∞ where α = 0 and it has not seen every known feature.
@@ -119,8 +146,7 @@ impl Weights {
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
 fn find_rows(weights: &Weights, keys: &[Key], rows: &mut Rows) -> usize {
-    let (index, stride, Rows { values, lists, .. }) =
-        (weights.index.view(), weights.stride(), rows);
+    let (index, Rows { values, lists, .. }) = (weights.index.view(), rows);
     values.resize(keys.len(), 0);
     lists.resize(keys.len(), 0);
     // Sorting the rows by kind, with no branch, lets each later loop do one thing.
@@ -136,49 +162,65 @@ fn find_rows(weights: &Weights, keys: &[Key], rows: &mut Rows) -> usize {
     for &row in &*values {
         [0, 5].into_iter().for_each(|entry| prefetch(&weights.sparse, row as usize + entry));
     }
-    for &row in &*lists {
-        let lines = (0..stride.min(16 * LINE)).step_by(LINE);
-        lines.for_each(|first| prefetch(&weights.dense, row as usize * stride + first));
-    }
     n_sparse + n_dense
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn add_rows(weights: &Weights, rows: &mut Rows, sums: &mut [f64]) {
-    let Rows { values: sparse_rows, lists: dense_rows, .. } = &*rows;
-    let (dense, sparse, stride) = (&*weights.dense, &weights.sparse, weights.stride());
+fn add_exactly(weights: &Weights, rows: &Rows, sums: &mut [f64]) {
+    add_rows(weights, &weights.dense, |weight| weight, rows, sums);
+}
+
+/// Adds the rows that were found at any precision, given the `dense` ones at that precision.
+#[inline(always)]
+pub(super) fn add_rows<T: Copy + Default + AddAssign>(
+    weights: &Weights,
+    dense: &[T],
+    round: impl Fn(f64) -> T,
+    Rows { values: sparse_rows, lists: dense_rows, .. }: &Rows,
+    sums: &mut [T],
+) {
+    let (sparse, stride) = (&weights.sparse, weights.stride());
     let starts = |first: usize| dense_rows.iter().map(move |&row| row as usize * stride + first);
     let mut first = 0;
     while first < sums.len() {
         first += match stride - first {
-            ..2 => add_dense::<1>(dense, starts(first), &mut sums[first..]),
-            2..LINE => add_dense::<2>(dense, starts(first), &mut sums[first..]),
-            LINE..32 => add_dense::<LINE>(dense, starts(first), &mut sums[first..]),
-            40 => add_dense::<40>(dense, starts(first), &mut sums[first..]),
-            _ => add_dense::<32>(dense, starts(first), &mut sums[first..]),
+            ..2 => add_dense::<T, 1>(dense, starts(first), &mut sums[first..]),
+            2..LINE => add_dense::<T, 2>(dense, starts(first), &mut sums[first..]),
+            LINE..32 => add_dense::<T, LINE>(dense, starts(first), &mut sums[first..]),
+            40 => add_dense::<T, 40>(dense, starts(first), &mut sums[first..]),
+            _ => add_dense::<T, 32>(dense, starts(first), &mut sums[first..]),
         };
     }
     for &row in sparse_rows {
         let entries = &sparse[row as usize..];
         for entry in &entries[..entries[0].length as usize] {
-            sums[entry.column as usize] += entry.weight;
+            sums[entry.column as usize] += round(entry.weight);
         }
+    }
+}
+
+/// Starts loading the dense rows that were found, of any precision.
+#[inline(always)]
+pub(super) fn fetch_dense<T>(weights: &Weights, dense: &[T], rows: &Rows) {
+    let (stride, line) = (weights.stride(), LINE * size_of::<f64>() / size_of::<T>());
+    for first in (0..stride.min(16 * line)).step_by(line) {
+        rows.lists.iter().for_each(|&row| prefetch(dense, row as usize * stride + first));
     }
 }
 
 /// Adds the `N` weights from each start on. The totals stay in registers while the rows pass by.
 #[inline(always)]
-fn add_dense<const N: usize>(
-    dense: &[f64],
+fn add_dense<T: Copy + Default + AddAssign, const N: usize>(
+    dense: &[T],
     starts: impl Iterator<Item = usize>,
-    sums: &mut [f64],
+    sums: &mut [T],
 ) -> usize {
-    let mut totals = [0.0; N];
+    let mut totals = [T::default(); N];
     for start in starts {
         totals
             .iter_mut()
             .zip(&dense[start..start + N])
-            .for_each(|(total, weight)| *total += weight);
+            .for_each(|(total, &weight)| *total += weight);
     }
     sums.iter_mut().zip(totals).for_each(|(sum, total)| *sum += total);
     N

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::exact::Weights;
 use super::lines::Lines;
+use super::rough::Rough;
 use super::softmax::add_scaled;
 use super::sums::Sums;
 use super::table::Table;
@@ -33,6 +34,13 @@ pub(crate) struct Scratch {
     pub(super) document: Document,
     pub(super) rows: Rows,
     line: Sums,
+    rough_scores: Vec<f32>,
+}
+
+/// What became of a text.
+pub(super) enum Summed<T> {
+    Exactly(T),
+    Roughly { label: usize },
 }
 
 /// How many features a text has, and how many of them are known.
@@ -78,31 +86,51 @@ impl LinearModel {
         }
     }
 
-    /// Sets `sums` to those of each text in turn, and shows them to `visit`. Each short text is read
-    /// while the rows of the last one load.
-    #[inline]
-    pub fn sum_each(
+    /// Its table, if a label's sum is that of its column and no weight is rounded.
+    pub(super) fn exact_weights(&self) -> Option<&Weights> {
+        let Table::Exact(weights) = &self.table else { return None };
+        weights.is_smoothed().then_some(weights)
+    }
+
+    /// Sets `sums` to those of each text in turn, and shows them to `visit`. With `rough`, it is shown
+    /// only the label where that is plain. Each short text is read while the rows of the last one load.
+    #[inline(always)]
+    pub(super) fn sum_each(
         &self,
         texts: impl IntoIterator<Item = impl AsRef<str>>,
+        rough: Option<&Rough>,
         scratch: &mut Scratch,
         sums: &mut Sums,
-        mut visit: impl FnMut(&mut Sums),
+        mut visit: impl FnMut(Summed<&mut Sums>),
     ) {
         let (mut texts, mut waiting) = (texts.into_iter(), None);
+        let rough = rough.zip(self.exact_weights());
         loop {
             let next = texts.next();
             let text = next.as_ref().map(AsRef::as_ref);
             let is_short = text.is_some_and(|text| self.read_short(text, &mut scratch.document));
             if let Some(found) = waiting.take() {
-                self.sum_found(found, &mut scratch.rows, sums);
-                visit(sums);
+                let Scratch { rows, rough_scores, .. } = scratch;
+                match rough.and_then(|(rough, weights)| rough.label(weights, rows, rough_scores)) {
+                    Some(label) => visit(Summed::Roughly { label }),
+                    None => {
+                        self.sum_found(found, rows, sums);
+                        visit(Summed::Exactly(sums));
+                    }
+                }
             }
             match text {
                 None => return,
-                Some(_) if is_short => waiting = Some(self.find(scratch)),
+                Some(_) if is_short => {
+                    waiting = Some(self.find(scratch));
+                    match rough {
+                        Some((rough, weights)) => rough.fetch(weights, &scratch.rows),
+                        None => self.table.fetch(&scratch.rows),
+                    }
+                }
                 Some(text) => {
                     self.sum_long(text, scratch, sums);
-                    visit(sums);
+                    visit(Summed::Exactly(sums));
                 }
             }
         }
@@ -138,7 +166,7 @@ impl LinearModel {
 
     /// Several lines are added up as a pool is, which leaves out those with nothing known.
     fn sum_long(&self, text: &str, scratch: &mut Scratch, sums: &mut Sums) {
-        let Scratch { document, rows, line } = scratch;
+        let Scratch { document, rows, line, .. } = scratch;
         let mut parts = self.parts(text).peekable();
         let is_whole = parts.next_if_eq(&(0..text.len())).is_some();
         self.sum_whole(if is_whole { text } else { "" }, document, rows, sums);
@@ -215,6 +243,7 @@ impl LinearModel {
         for keys in keys.chunks(BATCH) {
             keys.iter().for_each(|&key| index.fetch(key));
             known += self.table.find(keys, rows);
+            self.table.fetch(rows);
             *sizes = *sizes + self.table.add(rows, weights);
         }
         known

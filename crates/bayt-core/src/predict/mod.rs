@@ -30,6 +30,7 @@ mod pool;
 mod prediction;
 mod predictor;
 mod ranking;
+mod rough;
 mod scan;
 mod summary;
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::classifier::Answer;
-use super::linear::Scratch;
+use super::linear::{Scratch, Summed};
 use super::model::Model;
 use super::prediction::Prediction;
 use super::sums::Sums;
@@ -101,13 +101,53 @@ impl<'m> Predictor<'m> {
         texts: impl IntoIterator<Item = impl AsRef<str>>,
         mut visit: impl FnMut(&Prediction<'m>),
     ) {
+        self.each(texts, false, |summed| {
+            if let Summed::Exactly(prediction) = summed {
+                visit(prediction);
+            }
+        });
+    }
+
+    /// Shows `visit` the [place of each text's label](Prediction::label_index), in order. With a
+    /// `classic` model, that takes less time than the whole answer does.
+    ///
+    /// ```
+    /// # let model = bayt_core::Model::train([("win cash now", "spam"), ("lunch at noon", "ham")])?;
+    /// let mut places = Vec::new();
+    /// model.predictor().label_each(["cash", "lunch"], |place| places.push(place));
+    /// assert_eq!(places, [1, 0]);
+    /// # Ok::<(), bayt_core::Error>(())
+    /// ```
+    pub fn label_each(
+        &mut self,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+        mut visit: impl FnMut(usize),
+    ) {
+        self.each(texts, true, |summed| match summed {
+            Summed::Exactly(prediction) => visit(prediction.label_index()),
+            Summed::Roughly { label } => visit(label),
+        });
+    }
+
+    /// Visits each whole answer or, if `label_will_do`, perhaps only the label.
+    #[inline(always)]
+    fn each(
+        &mut self,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+        label_will_do: bool,
+        mut visit: impl FnMut(Summed<&Prediction<'m>>),
+    ) {
         let Self { scratch, sums, prediction } = self;
         let classifier = prediction.model.classifier();
-        classifier.linear.sum_each(texts, scratch, sums, |sums| {
-            let answer = prediction.answer.to_mut();
-            std::mem::swap(&mut answer.sums, sums);
-            classifier.complete(answer);
-            visit(prediction);
+        let rough = label_will_do.then(|| classifier.rough()).flatten();
+        classifier.linear.sum_each(texts, rough, scratch, sums, |summed| match summed {
+            Summed::Roughly { label } => visit(Summed::Roughly { label }),
+            Summed::Exactly(sums) => {
+                let answer = prediction.answer.to_mut();
+                std::mem::swap(&mut answer.sums, sums);
+                classifier.complete(answer);
+                visit(Summed::Exactly(prediction));
+            }
         });
     }
 }

@@ -1,5 +1,5 @@
-//! Either kind of table, and the three steps of adding up its weights. Each step starts to load
-//! what the next will read.
+//! Either kind of table, and the steps of adding up its weights. Each starts to load what the next
+//! will read.
 
 use super::exact::Weights;
 use crate::format::Body;
@@ -29,6 +29,14 @@ impl Table {
         match self {
             Self::Exact(table) => table.find(keys, rows),
             Self::Stored(layout, body) => layout.find(body.get(), keys, rows),
+        }
+    }
+
+    /// Starts loading any of the rows that finding them did not.
+    #[inline(always)]
+    pub fn fetch(&self, rows: &Rows) {
+        if let Self::Exact(table) = self {
+            table.fetch(rows);
         }
     }
 

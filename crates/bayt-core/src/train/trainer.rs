@@ -121,7 +121,10 @@ impl Trainer {
             self.skipped += 1;
             return Ok(());
         }
-        let label = self.number(label)?;
+        // Rows often come label by label.
+        let last = self.batch.rows.last().map(|row| row.label);
+        let last = last.filter(|&last| self.labels[last].name == label);
+        let label = last.map_or_else(|| self.number(label), Ok)?;
         self.labels[label].rows += 1;
         let group = if group.is_empty() { 0 } else { xxh3_64(group.as_bytes()) };
         self.batch.push(text, label, group);

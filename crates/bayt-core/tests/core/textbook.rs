@@ -42,6 +42,33 @@ proptest! {
             assert_sound(&prediction);
         }
     }
+
+    /// So few words leave many labels tied, or apart only by rounding.
+    #[test]
+    fn the_label_alone_is_that_of_the_whole_answer(
+        rows in vec(("([a-f]{1,2} ){1,8}", 0..1000_usize), 1..300),
+        n_labels in prop_oneof![1..10_usize, 30..90_usize],
+        texts in vec("([a-g]{1,2} ){0,12}|([a-f]{2} ){200}", 20),
+        alpha in prop_oneof![Just(1e-9), Just(0.5), Just(1e7)],
+        variant in 0..3_usize,
+    ) {
+        let rows = rows.into_iter().map(|(text, label)| (text, (label % n_labels).to_string()));
+        let rows = Vec::from_iter(rows.chain([("a".into(), "z".into())]));
+        let variant = [Variant::Multinomial, Variant::Bernoulli, Variant::Complement][variant];
+        let (model, mut places) = (train(&Settings::classic().alpha(alpha).variant(variant), &rows), Vec::new());
+        model.predictor().label_each(&texts, |place| places.push(place));
+        prop_assert_eq!(places, Vec::from_iter(texts.iter().map(|text| model.predict(text).label_index())));
+    }
+}
+
+#[test]
+fn every_kind_of_model_gives_the_label_alone() {
+    let rows = rows(1, 300, 5, 8);
+    for settings in all_settings().into_iter().chain([Settings::classic().alpha(0.0)]) {
+        let (model, mut places) = (train(&settings, &rows[..200]), Vec::new());
+        model.predictor().label_each(rows.iter().map(|row| &row.0), |place| places.push(place));
+        assert!(places.into_iter().eq(rows.iter().map(|row| model.predict(&row.0).label_index())));
+    }
 }
 
 #[test]

@@ -198,9 +198,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Column) -> NDArray[Any]:
         """Each text's most probable label. A tie goes to the first in `classes_`."""
-        best = self._fitted().predict(
-            self._texts(X), self._places, threads(self.n_jobs)
-        )
+        model, n_threads = self._fitted(), threads(self.n_jobs)
+        steps = _columns.texts_in_steps(X, n_threads)
+        best = b"".join(model.predict(step, self._places, n_threads) for step in steps)
         return self.classes_[np.frombuffer(best, np.int64)]
 
     def predict_proba(self, X: Column) -> Floats:

@@ -10,7 +10,9 @@ VERSION: Final[str]
 
 @final
 class Column:
-    def __new__(cls, items: list[Any], name: str, threads: int = 1) -> Self: ...
+    def __new__(
+        cls, items: list[Any], name: str, threads: int = 1, first_row: int = 0
+    ) -> Self: ...
     @staticmethod
     def from_arrow(column: Any, name: str) -> Column | None: ...
     @staticmethod

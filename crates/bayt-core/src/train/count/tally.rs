@@ -140,11 +140,9 @@ impl Tally {
         }));
         // Fresh memory costs a page fault, so several partitions share one set of buffers.
         let merged = parallel::map(jobs.chunks_mut(8), |jobs| {
-            let (mut seen, mut new, mut spare) = Default::default();
+            let (mut seen, mut new, mut spare) = (Vec::new(), Vec::new(), Vec::new());
             jobs.iter_mut().try_for_each(|(partition, piles)| {
-                Vec::clear(&mut seen);
-                piles.iter_mut().for_each(|pile| seen.append(pile));
-                seen.sort_unstable();
+                sort_into(piles, &mut seen);
                 partition.merge(runs(&seen, &mut new), &mut spare)
             })
         });
@@ -277,6 +275,28 @@ impl Partition {
         self.cells.extend_from_slice(merged);
         if overflow { Err(Error::TooLarge) } else { Ok(()) }
     }
+}
+
+/// Empties some piles into one list, in order. Dealing them out by their top bits, which are random,
+/// leaves only short stretches to sort.
+fn sort_into(piles: &mut [&mut Vec<u64>], sorted: &mut Vec<u64>) {
+    const BITS: u32 = 9;
+    let (mut ends, top) = ([0; 1 << BITS], |sighting: u64| (sighting >> (64 - BITS)) as usize);
+    piles.iter().for_each(|pile| pile.iter().for_each(|&sighting| ends[top(sighting)] += 1));
+    let mut length = 0;
+    for end in &mut ends {
+        length += std::mem::replace(end, length);
+    }
+    sorted.resize(length, 0);
+    for pile in piles {
+        for sighting in pile.drain(..) {
+            sorted[ends[top(sighting)]] = sighting;
+            ends[top(sighting)] += 1;
+        }
+    }
+    let mut start = 0;
+    ends.into_iter()
+        .for_each(|end| sorted[std::mem::replace(&mut start, end)..end].sort_unstable());
 }
 
 /// One cell for each run of sorted sightings that share an id.
