@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use crate::error::Result;
+use crate::texts::Texts;
 use crate::threads;
 
 /// How much of a result is made before it is copied into the array.
@@ -56,7 +57,7 @@ impl Number for usize {
 /// `warm` says that the model has been laid out, which takes threads however few the texts are.
 pub fn score<'py, T: Number>(
     py: Python<'py>,
-    texts: &[&str],
+    texts: &Texts,
     width: usize,
     threads: usize,
     warm: bool,
@@ -64,14 +65,19 @@ pub fn score<'py, T: Number>(
 ) -> Result<Bound<'py, PyByteArray>> {
     let rows = STEP_BYTES.div_ceil(8 * width).min(STEP_ROWS);
     let fill = |out: &mut [u8], stop: &AtomicBool| {
-        let steps = texts.chunks(rows).zip(out.chunks_mut(8 * width * rows));
-        for (texts, out) in steps.take_while(|_| !stop.load(Ordering::Relaxed)) {
-            write(out, &score(&Text::all(texts, stop))?);
-        }
-        Ok(())
+        texts.each_step(|first, texts| {
+            let out = out[8 * width * first..].chunks_mut(8 * width * rows);
+            for (texts, out) in texts.chunks(rows).zip(out) {
+                if stop.load(Ordering::Relaxed) {
+                    return Err(bayt_core::Error::Stopped.into());
+                }
+                write(out, &score(&Text::all(texts, stop))?);
+            }
+            Ok(())
+        })
     };
-    let few =
-        texts.len() < FEW_BYTES && texts.iter().map(|t| 1 + t.len()).sum::<usize>() < FEW_BYTES;
+    let few = matches!(texts, Texts::Whole(texts)
+        if texts.len() < FEW_BYTES && texts.iter().map(|t| 1 + t.len()).sum::<usize>() < FEW_BYTES);
     Ok(PyByteArray::new_with(py, 8 * width * texts.len(), |out| {
         Ok(if warm && few {
             py.detach(|| fill(out, &AtomicBool::new(false)))

@@ -2,7 +2,6 @@
 
 use foldhash::{HashMap, HashSet};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
 
 use crate::arrow::{self, Chunk};
@@ -13,7 +12,7 @@ use crate::objects::Objects;
 #[pyclass(frozen, module = "bayt._native")]
 pub struct Column {
     /// What errors call it, such as "texts".
-    name: PyBackedStr,
+    name: String,
     cells: Cells,
 }
 
@@ -26,24 +25,17 @@ enum Cells {
 
 #[pymethods]
 impl Column {
-    /// Takes the items of a list, on at most this many threads, or any number if 0. Errors count
-    /// its rows from `first_row`.
+    /// Takes the items of a list, on at most this many threads, or any number if 0.
     #[new]
-    #[pyo3(signature = (items, name, threads = 1, first_row = 0))]
-    fn new(
-        items: &Bound<'_, PyList>,
-        name: PyBackedStr,
-        threads: usize,
-        first_row: usize,
-    ) -> Result<Self> {
-        let strings =
-            Objects::new(items, threads == 1, |row, why| refuse(&name, first_row + row, why))?;
+    #[pyo3(signature = (items, name, threads = 1))]
+    pub fn new(items: &Bound<'_, PyList>, name: String, threads: usize) -> Result<Self> {
+        let strings = Objects::new(items, threads == 1, |row, why| refuse(&name, row, why))?;
         Ok(Self { name, cells: Cells::Objects(strings) })
     }
 
     /// Takes the items of a list in which few differ, if all are strings. It reads each only once.
     #[staticmethod]
-    fn from_names(items: &Bound<'_, PyList>, name: PyBackedStr) -> Option<Self> {
+    fn from_names(items: &Bound<'_, PyList>, name: String) -> Option<Self> {
         let (mut names, mut known) = (Vec::new(), HashMap::<String, usize>::default());
         let mut places = Vec::with_capacity(items.len());
         for item in items {
@@ -59,7 +51,7 @@ impl Column {
 
     /// Borrows an Arrow array or stream, if it holds plain strings.
     #[staticmethod]
-    fn from_arrow(column: &Bound<'_, PyAny>, name: PyBackedStr) -> Result<Option<Self>> {
+    fn from_arrow(column: &Bound<'_, PyAny>, name: String) -> Result<Option<Self>> {
         Ok(arrow::import(column)?.map(|chunks| Self { name, cells: Cells::Arrow(chunks) }))
     }
 
@@ -101,6 +93,6 @@ impl Column {
     }
 }
 
-fn refuse(column: &str, row: usize, problem: &str) -> Exception {
+pub fn refuse(column: &str, row: usize, problem: &str) -> Exception {
     Exception::value(format!("row {row} of the {column} {problem}"))
 }

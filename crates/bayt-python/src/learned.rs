@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use bayt_core::{Counts, Model, Preset, Settings, Trainer};
-use bayt_eval::{Example, group_key};
+use bayt_eval::{Error, Example, group_key};
 use foldhash::HashSet;
 
 use crate::column::Column;
 use crate::error::{Exception, Result};
+use crate::texts::Texts;
 
 /// What an estimator has learned.
 pub enum Learned {
@@ -20,7 +21,7 @@ pub enum Learned {
 
 /// The columns to learn from.
 pub struct Rows<'a> {
-    pub texts: &'a Column,
+    pub texts: Texts<'a>,
     pub labels: &'a Column,
     pub groups: Option<&'a Column>,
 }
@@ -104,22 +105,34 @@ impl Rows<'_> {
     fn teach(&self, settings: Settings, stop: &Arc<AtomicBool>) -> Result<Trainer> {
         let mut trainer = Trainer::new(settings)?;
         trainer.stop_on(Arc::clone(stop));
-        let (texts, labels) =
-            rayon::join(|| self.texts.strings(None), || self.labels.strings(None));
-        let (texts, labels) = (texts?, labels?);
-        if are_swapped(&texts, &labels) {
-            return Err(Exception::value(
-                "the labels are longer and more varied than the texts; give the texts first, as in \
-                 fit(texts, labels)",
-            ));
-        }
+        let labels = self.labels.strings(None)?;
         let groups = self.groups.map(|groups| groups.strings(Some(""))).transpose()?;
         let keys = groups.as_deref().map(group_keys);
         let groups = keys.as_ref().map(|keys| Vec::from_iter(keys.iter().map(AsRef::as_ref)));
-        let examples = Example::each(&texts, &labels, groups.as_deref())?;
-        // The command's reader trims them, and the same rows must give the same bytes.
-        let trimmed = examples.map(|own| Example { text: own.text.trim(), ..own });
-        bayt_eval::teach(&mut trainer, trimmed)?;
+        let texts = self.texts.len();
+        for (found, what) in
+            [(labels.len(), "labels"), (groups.as_ref().map_or(texts, Vec::len), "groups")]
+        {
+            if found != texts {
+                return Err(Error::Lengths { texts, found, what }.into());
+            }
+        }
+        self.texts.each_step(|first, texts| {
+            let rows = first..first + texts.len();
+            let (labels, groups) = (&labels[rows.clone()], groups.as_ref().map(|all| &all[rows]));
+            if first == 0 && are_swapped(texts, labels) {
+                return Err(Exception::value(
+                    "the labels are longer and more varied than the texts; give the texts first, as \
+                     in fit(texts, labels)",
+                ));
+            }
+            // The command's reader trims them, and the same rows must give the same bytes.
+            let trimmed = Example::each(texts, labels, groups)?.map(|own| Example { text: own.text.trim(), ..own });
+            Ok(bayt_eval::teach(&mut trainer, trimmed).map_err(|error| match error {
+                Error::Row { row, cause } => Error::Row { row: first + row, cause },
+                other => other,
+            })?)
+        })?;
         Ok(trainer)
     }
 }
@@ -151,7 +164,5 @@ pub fn group_keys<'a>(names: &[&'a str]) -> Vec<Cow<'a, str>> {
 fn are_swapped(texts: &[&str], labels: &[&str]) -> bool {
     let bytes = |cells: &[&str]| cells.iter().map(|cell| cell.len()).sum::<usize>();
     let distinct = |cells: &[&str]| HashSet::from_iter(cells).len();
-    texts.len() == labels.len()
-        && bytes(labels) > bytes(texts)
-        && (2..distinct(labels)).contains(&distinct(texts))
+    bytes(labels) > bytes(texts) && (2..distinct(labels)).contains(&distinct(texts))
 }

@@ -12,6 +12,7 @@ mod learned;
 mod model;
 mod objects;
 mod settings;
+mod texts;
 mod threads;
 
 /// Private to the `bayt` package.

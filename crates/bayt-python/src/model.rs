@@ -15,6 +15,7 @@ use crate::column::Column;
 use crate::error::{Exception, Result};
 use crate::learned::{Learned, Others, Rows, group_keys};
 use crate::settings::Parameters;
+use crate::texts::Source;
 use crate::threads;
 
 type Array<'py> = Bound<'py, PyByteArray>;
@@ -50,12 +51,13 @@ impl Model {
     fn fit(
         py: Python<'_>,
         parameters: Parameters,
-        texts: &Column,
+        mut texts: Source,
         labels: &Column,
         groups: Option<&Column>,
         others: Option<OtherColumns<'_>>,
         threads: usize,
     ) -> Result<Self> {
+        let texts = texts.open(py, threads)?;
         let (settings, rows) = (parameters.settings()?, Rows { texts, labels, groups });
         let others = others.as_ref().map(|(texts, authors, groups)| Others {
             texts: texts.get(),
@@ -70,11 +72,12 @@ impl Model {
     fn add(
         py: Python<'_>,
         parameters: Parameters,
-        texts: &Column,
+        mut texts: Source,
         labels: &Column,
         earlier: Option<&Self>,
         threads: usize,
     ) -> Result<Self> {
+        let texts = texts.open(py, threads)?;
         let (settings, rows) = (parameters.settings()?, Rows { texts, labels, groups: None });
         let earlier = earlier.map(|earlier| &earlier.learned);
         threads::run(py, threads, |stop| Learned::add(settings, &rows, earlier, stop))
@@ -147,7 +150,7 @@ impl Model {
     fn predict<'py>(
         &self,
         py: Python<'py>,
-        texts: &Column,
+        texts: Source,
         places: Option<Vec<usize>>,
         threads: usize,
     ) -> Result<Array<'py>> {
@@ -166,7 +169,7 @@ impl Model {
     fn probabilities<'py>(
         &self,
         py: Python<'py>,
-        texts: &Column,
+        texts: Source,
         log: bool,
         threads: usize,
     ) -> Result<Array<'py>> {
@@ -179,7 +182,7 @@ impl Model {
     fn typicality<'py>(
         &self,
         py: Python<'py>,
-        texts: &Column,
+        texts: Source,
         threads: usize,
     ) -> Result<Array<'py>> {
         self.score(py, texts, 1, threads, |scorer, texts| Ok(scorer.typicality(texts)?))
@@ -269,13 +272,12 @@ impl Model {
     fn score<'py, T: Number>(
         &self,
         py: Python<'py>,
-        texts: &Column,
+        mut texts: Source,
         width: usize,
         threads: usize,
         score: impl Fn(Scorer, &[Text]) -> Result<Vec<T>> + Sync,
     ) -> Result<Array<'py>> {
-        let (scorer, texts) =
-            (Scorer::new(self.learned.model()?), py.detach(|| texts.strings(None))?);
+        let (scorer, texts) = (Scorer::new(self.learned.model()?), texts.open(py, threads)?);
         batch::score(py, &texts, width, threads, self.warm.load(Ordering::Relaxed), |texts| {
             score(scorer, texts).inspect(|_| self.warm.store(true, Ordering::Relaxed))
         })

@@ -64,6 +64,16 @@ def test_a_long_list_keeps_its_order_and_its_row_numbers():
     with pytest.raises(ValueError, match="row 40000 of the texts"):
         model.predict([*texts, None])
 
+    labels = ["xyz"[row] for row in rows]
+    whole, stepped = fit(pa.array(texts), labels), fit(texts, labels)
+    assert np.array_equal(
+        stepped.predict_proba(texts), whole.predict_proba(pa.array(texts))
+    )
+    with pytest.raises(ValueError, match="row 40000"):
+        fit([*texts, "rose"], [*labels, " "])
+    with pytest.raises(ValueError, match="40000 texts but 39999 labels"):
+        fit(texts, labels[1:])
+
 
 @each_column
 def test_a_missing_cell_is_named(column, classic):

@@ -162,7 +162,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             raise ValueError("other_labels and other_groups need others")
         model = _native.Model.fit(
             settings(vars(self), classes),
-            self._texts(X),
+            _columns.source(X),
             labels,
             names(groups, "groups"),
             None if others is None else (self._texts(others), authors, works),
@@ -189,7 +189,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         union = _columns.classes({label for some in [*known, found] for label in some})
         model = _native.Model.add(
             settings(vars(self), union),
-            self._texts(X),
+            _columns.source(X),
             labels,
             earlier,
             threads(self.n_jobs),
@@ -198,9 +198,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Column) -> NDArray[Any]:
         """Each text's most probable label. A tie goes to the first in `classes_`."""
-        model, n_threads = self._fitted(), threads(self.n_jobs)
-        steps = _columns.texts_in_steps(X, n_threads)
-        best = b"".join(model.predict(step, self._places, n_threads) for step in steps)
+        best = self._fitted().predict(
+            _columns.source(X), self._places, threads(self.n_jobs)
+        )
         return self.classes_[np.frombuffer(best, np.int64)]
 
     def predict_proba(self, X: Column) -> Floats:
@@ -242,7 +242,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         About one in twenty of that label's own texts falls below 0.05, and most strangers do.
         A "classic" model does not measure it.
         """
-        values = self._fitted().typicality(self._texts(X), threads(self.n_jobs))
+        values = self._fitted().typicality(_columns.source(X), threads(self.n_jobs))
         return np.frombuffer(values)
 
     def explain(self, text: str, against: Any = None) -> Explanation:
@@ -337,7 +337,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return _columns.texts(X, threads(self.n_jobs))
 
     def _probabilities(self, X: Column, log: bool) -> Floats:
-        rows = self._fitted().probabilities(self._texts(X), log, threads(self.n_jobs))
+        rows = self._fitted().probabilities(
+            _columns.source(X), log, threads(self.n_jobs)
+        )
         return self._by_class(rows, -np.inf if log else 0.0)
 
     def _label(self, at: int) -> Any:

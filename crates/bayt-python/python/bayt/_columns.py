@@ -1,6 +1,6 @@
 """From whatever holds a column in Python to a column of strings, and labels to their names."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Set
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 
 from ._native import Column
 
-_STEP_ROWS = 1 << 14
-
 
 def texts(values: Any, threads: int = 1) -> Column:
     """The texts, which are not copied if Arrow holds them."""
@@ -18,14 +16,9 @@ def texts(values: Any, threads: int = 1) -> Column:
     return cells if isinstance(cells, Column) else Column(cells, "texts", threads)
 
 
-def texts_in_steps(values: Any, threads: int) -> Iterator[Column]:
-    """The texts, so many at a time that the copy of a list stays in the processor's cache."""
-    cells = _cells(values, "texts")
-    if isinstance(cells, Column):
-        yield cells
-        return
-    for first in range(0, max(len(cells), 1), _STEP_ROWS):
-        yield Column(cells[first : first + _STEP_ROWS], "texts", threads, first)
+def source(values: Any) -> Column | list[Any]:
+    """The texts, for a method that takes a long list a step at a time."""
+    return _cells(values, "texts")
 
 
 def labels(values: Any) -> tuple[Column, NDArray[Any]]:

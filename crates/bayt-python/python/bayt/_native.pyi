@@ -10,9 +10,7 @@ VERSION: Final[str]
 
 @final
 class Column:
-    def __new__(
-        cls, items: list[Any], name: str, threads: int = 1, first_row: int = 0
-    ) -> Self: ...
+    def __new__(cls, items: list[Any], name: str, threads: int = 1) -> Self: ...
     @staticmethod
     def from_arrow(column: Any, name: str) -> Column | None: ...
     @staticmethod
@@ -34,7 +32,7 @@ class Model:
     @staticmethod
     def fit(
         parameters: dict[str, Any],
-        texts: Column,
+        texts: Column | list[Any],
         labels: Column,
         groups: Column | None,
         others: tuple[Column, Column | None, Column | None] | None,
@@ -43,7 +41,7 @@ class Model:
     @staticmethod
     def add(
         parameters: dict[str, Any],
-        texts: Column,
+        texts: Column | list[Any],
         labels: Column,
         earlier: Model | None,
         threads: int,
@@ -58,10 +56,12 @@ class Model:
     def others(self) -> str | None: ...
     def telling_words(self, top: int) -> list[list[str]]: ...
     def predict(
-        self, texts: Column, places: list[int] | None, threads: int
+        self, texts: Column | list[Any], places: list[int] | None, threads: int
     ) -> bytearray: ...
-    def probabilities(self, texts: Column, log: bool, threads: int) -> bytearray: ...
-    def typicality(self, texts: Column, threads: int) -> bytearray: ...
+    def probabilities(
+        self, texts: Column | list[Any], log: bool, threads: int
+    ) -> bytearray: ...
+    def typicality(self, texts: Column | list[Any], threads: int) -> bytearray: ...
     def by_group(
         self, texts: Column, groups: Column, threads: int
     ) -> tuple[list[tuple[str, int, float | None]], bytearray]: ...
